@@ -5,8 +5,8 @@
 
 Valgrind cannot run AVX-512, so each instruction of each kernel is held to a short list. Those on
 the list keep their data in vector registers, and address memory at a constant offset from a
-pointer. The only writes to a general register read a pointer from a list of operands. PROGRAM is
-`taint` of csidh-evidence, which also holds three faulty kernels that must be found.
+pointer. The only writes to a general register read a pointer from the list of elements to pack.
+PROGRAM is `taint` of csidh-evidence, which also holds three faulty kernels that must be found.
 """
 
 import re
@@ -16,12 +16,12 @@ import sys
 VECTOR = r"[xyz]mm\d+"
 MEMORY = r"[A-Z]+ PTR \[(?:rdi|rsi|rdx|rcx|r8|r9|r10|r11)(?:\+0x[0-9a-f]+)?\]"
 OPERAND = rf"(?:{VECTOR}|{MEMORY}|0x[0-9a-f]+)"
-ARITHMETIC = "vpmadd52luq|vpmadd52huq|vpaddq|vpsubq|vpandq|vpxord|vpsllq|vpsrlvq"
+ARITHMETIC = "vpmadd52luq|vpmadd52huq|vpaddq|vpsubq|vpandq|vpxor[dq]|vpsllq|vpsrlvq"
 MOVES = "vmovdqu64|vpbroadcastq|v(?:broadcast|insert|extract)i(?:32x4|64x4)|valignq|vpermq|vpermi2q"
 # `int3` pads the end of a function.
 ALLOWED = re.compile(rf"(?:{ARITHMETIC}|{MOVES}) {OPERAND}(?:,{OPERAND})*|vzeroupper|ret|int3")
-FROM_LIST = re.compile(r"mov r(?:8|9|10|11),QWORD PTR \[(?:rsi|rdx)(?:\+0x[0-9a-f]+)?\]")
-TAKES_LISTS = re.compile(r"::(?:widen|product|multiply|square)_[124]$")
+FROM_LIST = re.compile(r"mov r(?:8|9|10|11),QWORD PTR \[rdi(?:\+0x[0-9a-f]+)?\]")
+TAKES_LISTS = re.compile(r"::pack_[24]$")
 
 KERNEL = re.compile(r"(?:csidh_params::csidh_set_\w+|taint::planted)::ifma::\w+")
 PLANTED = {f"taint::planted::ifma::{name}" for name in ("address", "branch", "gather")}

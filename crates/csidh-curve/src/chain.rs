@@ -2,107 +2,69 @@
 
 use core::array::from_fn;
 use core::mem::swap;
+use core::ops::Range;
 use core::slice::from_mut;
 
-use csidh_fp::{Field, FieldElement, Operand};
+use csidh_fp::{Field, Pairs};
 use csidh_plan::{Factor, Group};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
-use crate::{Curve, OneOf, Point, PreparedPoint};
+use crate::{Curve, OneOf, PackedPoints, Point};
 
-/// The memory of one chain. It is filled in place, because moving it would cost several percent.
-struct ChainScratch<F: Field> {
-    multiples: [PreparedPoint<F>; 3],
-    result: Point<F>,
+/// One chain in progress, or two side by side. Each holds three multiples of its point, with c = a + b.
+struct Chains<'a, F: Field, const N: usize> {
+    a: &'a mut PackedPoints<F, N>,
+    b: &'a mut PackedPoints<F, N>,
+    c: &'a mut PackedPoints<F, N>,
+    /// The place for the next multiples.
+    next: &'a mut PackedPoints<F, N>,
+    factors: [&'a OneOf<'a>; N],
+    /// Each receives c when the chain of its chosen factor ends.
+    results: [&'a mut Point<F>; N],
 }
 
-impl<F: Field> ChainScratch<F> {
-    const EMPTY: Self = {
-        let point = Point { x: FieldElement::ZERO, z: FieldElement::ZERO };
-        Self {
-            multiples: [PreparedPoint { point, plus_minus: [Operand::ZERO; 2] }; 3],
-            result: point,
-        }
-    };
-}
-
-/// A chain in progress. It holds three multiples of a point, with c = a + b.
-struct Progress<'a, F: Field> {
-    a: &'a mut PreparedPoint<F>,
-    b: &'a mut PreparedPoint<F>,
-    c: &'a mut PreparedPoint<F>,
-    factor: &'a OneOf<'a>,
-    /// The fewest and the most steps of a candidate's chain.
-    shortest: u32,
-    longest: u32,
-    /// Holds the result if the chosen chain ends before the longest.
-    early_result: &'a mut Point<F>,
-}
-
-impl<'a, F: Field> Progress<'a, F> {
+impl<F: Field, const N: usize> Chains<'_, F, N> {
+    /// Takes these steps. Each drops a or b, and adds the other to c.
     #[inline(always)]
-    fn new(
-        ChainScratch { multiples: [a, b, c], result }: &'a mut ChainScratch<F>,
-        factor: &'a OneOf<'a>,
-    ) -> Self {
-        let lengths = || factor.candidates().iter().map(|candidate| candidate.chain.len);
-        let (shortest, longest) = (lengths().fold(u32::MAX, u32::min), lengths().fold(0, u32::max));
-        Self { a, b, c, factor, shortest, longest, early_result: result }
-    }
-
-    /// Sets (a, b, c) to (P, 2P, 3P) in each chain. On entry, a must hold the coordinates of P.
-    #[inline(always)]
-    fn start<const N: usize>(chains: &mut [Self; N], curve: &Curve<F>) {
-        for Self { a, b, c, .. } in chains.iter_mut() {
-            a.point.x.write_sum_and_difference(&a.point.z, &mut a.plus_minus);
-            // The doubling reads only X + Z and X − Z of b, and the addition only X and Z of c.
-            b.plus_minus = a.plus_minus;
-            c.point = a.point;
-        }
-        curve.double_each(chains.each_mut().map(|chain| &mut *chain.b));
-        Self::add(chains.each_mut().map(|chain| (&mut *chain.c, &*chain.b, &*chain.a)));
-    }
-
-    /// Replaces the first of each triple by the sum of the other two.
-    #[inline(always)]
-    fn add<const N: usize>(
-        mut triples: [(&mut PreparedPoint<F>, &PreparedPoint<F>, &PreparedPoint<F>); N],
-    ) {
-        let (p, q) = (from_fn(|i| triples[i].1), from_fn(|i| triples[i].2));
-        PreparedPoint::replace_by_sums::<N>(triples.each_mut().map(|triple| &mut *triple.0), p, q);
-    }
-
-    /// Takes the same step of several chains. Each drops a or b, and adds the other to c.
-    #[inline(always)]
-    fn advance<const N: usize>(mut chains: [&mut Self; N], step: u32) {
-        for Self { a, b, c, factor, shortest, early_result, .. } in &mut chains {
-            let chain = factor.chosen().chain;
-            if step >= *shortest {
-                early_result.conditional_assign(&c.point, chain.len.ct_eq(&step));
+    fn advance(&mut self, steps: Range<u32>) {
+        let is_public = self.factors.iter().all(|factor| factor.candidates().len() == 1);
+        for step in steps {
+            let bits = self.factors.map(|factor| (factor.chosen().chain.steps >> step & 1) as u8);
+            if !is_public || bits[0] != bits[N - 1] {
+                PackedPoints::conditional_swap(self.a, self.b, bits.map(Choice::from));
+            } else if bits[0] == 1 {
+                swap(&mut self.a, &mut self.b);
             }
-            let bit = (chain.steps >> step & 1) as u8;
-            if factor.candidates().len() > 1 {
-                PreparedPoint::conditional_swap(a, b, Choice::from(bit));
-            } else if bit == 1 {
-                swap(a, b);
+            self.next.set_sums(self.b, self.c, self.a);
+            swap(&mut self.a, &mut self.b);
+            swap(&mut self.b, &mut self.c);
+            swap(&mut self.c, &mut self.next);
+            self.keep_results(step + 1);
+        }
+    }
+
+    /// Keeps c as the result of each chosen chain that has exactly this many steps.
+    #[inline(always)]
+    fn keep_results(&mut self, steps: u32) {
+        let may_end = |factor: &OneOf<'_>| factor.chain_lengths().any(|len| len == steps);
+        if self.factors.into_iter().any(may_end) {
+            let Pairs(multiples) = &self.c.coordinates();
+            for ((result, factor), [x, z]) in
+                self.results.iter_mut().zip(self.factors).zip(multiples)
+            {
+                let has_ended = factor.chosen().chain.len.ct_eq(&steps);
+                result.x.conditional_assign(x, has_ended);
+                result.z.conditional_assign(z, has_ended);
             }
         }
-        Self::add(chains.each_mut().map(|chain| (&mut *chain.a, &*chain.b, &*chain.c)));
-        for Self { a, b, c, .. } in chains {
-            swap(a, b);
-            swap(b, c);
-        }
     }
 
-    /// Returns the last multiple of the chosen chain. Call it after as many steps as the longest
-    /// candidate's chain has.
-    #[inline(always)]
-    fn result(&mut self) -> &Point<F> {
-        if self.shortest < self.longest {
-            let ended_early = !self.factor.chosen().chain.len.ct_eq(&self.longest);
-            self.c.point.conditional_assign(self.early_result, ended_early);
-        }
-        &self.c.point
+    /// Takes these steps of one chain alone, after the other has ended.
+    #[inline(never)]
+    fn finish(&mut self, index: usize, steps: Range<u32>) {
+        let (a, b, c) = (&mut self.a.only(index), &mut self.b.only(index), &mut self.c.only(index));
+        let (factors, results) = ([self.factors[index]], [&mut *self.results[index]]);
+        Chains { a, b, c, next: &mut { PackedPoints::EMPTY }, factors, results }.advance(steps);
     }
 }
 
@@ -132,27 +94,27 @@ impl<F: Field> Curve<F> {
 
     #[inline(never)]
     fn run_chains<const N: usize>(&self, points: [&mut Point<F>; N], factors: [&OneOf<'_>; N]) {
-        let mut scratch = [ChainScratch::EMPTY; N];
-        let mut unused = scratch.iter_mut();
-        let mut chains =
-            factors.map(|factor| Progress::new(unused.next().expect("one for each chain"), factor));
-
         // Whether a point is infinity can depend on the key. Infinity would fill a whole chain with
         // zeros, which draw less power and can change the processor's clock. So the chain runs on
         // another x instead, and its result is discarded. Shorter and rarer runs of zeros remain
         // elsewhere.
         let vanished: [Choice; N] = from_fn(|i| points[i].is_infinity());
-        for (i, chain) in chains.iter_mut().enumerate() {
-            chain.a.point = *points[i];
-            chain.a.point.z.conditional_assign(&self.c, vanished[i]);
-        }
-        Progress::start(&mut chains, self);
+        let results = &mut from_fn(|i| *points[i]);
+        (0..N).for_each(|i| results[i].z.conditional_assign(&self.c, vanished[i]));
 
-        let shared = chains.iter().fold(u32::MAX, |shared, chain| shared.min(chain.longest));
-        (0..shared).for_each(|step| Progress::advance(chains.each_mut(), step));
-        for (i, chain) in chains.iter_mut().enumerate() {
-            (shared..chain.longest).for_each(|step| Progress::advance([&mut *chain], step));
-            let result = chain.result();
+        let a = &mut PackedPoints::new(results.each_ref());
+        let (b, [c, next]) = (&mut a.double(self), &mut [PackedPoints::EMPTY; 2]);
+        c.set_sums(b, a, a);
+        let mut chains = Chains { a, b, c, next, factors, results: results.each_mut() };
+        chains.keep_results(0);
+
+        let longest = factors.map(|factor| factor.chain_lengths().fold(0, u32::max));
+        let shared = longest[0].min(longest[N - 1]);
+        chains.advance(0..shared);
+        if let Some(index) = (0..N).find(|&i| N > 1 && longest[i] > shared) {
+            chains.finish(index, shared..longest[index]);
+        }
+        for (i, result) in results.iter().enumerate() {
             points[i].conditional_assign(result, !(vanished[i] | result.x.is_zero()));
         }
     }

@@ -4,7 +4,7 @@ use core::array::from_fn;
 
 use csidh_fp::{Factors, Field, FieldElement, Pairs};
 
-use crate::PreparedPoint;
+use crate::{Point, PreparedPoint};
 
 /// The curve with coefficient A/C, held as (A + 2C : 4C).
 #[derive(Debug)]
@@ -53,25 +53,25 @@ impl<F: Field> Curve<F> {
         Self { a: -self.d(), c: self.c }
     }
 
-    /// Replaces each P by 2P. The formula has no exceptional points, and costs 4M + 2S for each.
+    /// 2P. The formula has no exceptional points, and costs 4M + 2S.
     #[inline(never)]
-    pub fn double_each<const N: usize>(&self, points: [&mut PreparedPoint<F>; N]) {
-        let Pairs(squares) = &Factors::<F, N>::each(|i| points[i].plus_minus.each_ref()).square();
+    pub fn double(&self, point: &PreparedPoint<F>) -> PreparedPoint<F> {
+        let Pairs([[x, z]]) = self.finish_doubling(&Pairs([point.plus_minus.each_ref()]).square());
+        PreparedPoint::new(Point { x, z })
+    }
+
+    /// (X, Z) of each 2P, from (X + Z)² and (X − Z)² of P. 4M for each.
+    #[inline(always)]
+    pub(crate) fn finish_doubling<const N: usize>(
+        &self,
+        Pairs(squares): &Pairs<FieldElement<F>, N>,
+    ) -> Pairs<FieldElement<F>, N> {
         let four_xz: [_; N] = from_fn(|i| squares[i][0].loose_sub(&squares[i][1]));
         let Pairs(scaled) = &(Factors::<F, N>::each(|i| [&squares[i][1], &four_xz[i]])
             * Factors::all(&self.c, &self.a));
         let sums: [_; N] = from_fn(|i| scaled[i][0].loose_add(&scaled[i][1]));
-        let doubles = Factors::each(|i| [&scaled[i][0], &sums[i]])
-            * Factors::each(|i| [&squares[i][0], &four_xz[i]]);
-        PreparedPoint::assign(points, &doubles);
-    }
-
-    /// 2P, as [`Self::double_each`] computes it.
-    #[inline(always)]
-    pub fn double(&self, point: &PreparedPoint<F>) -> PreparedPoint<F> {
-        let mut double = *point;
-        self.double_each([&mut double]);
-        double
+        Factors::each(|i| [&scaled[i][0], &sums[i]])
+            * Factors::each(|i| [&squares[i][0], &four_xz[i]])
     }
 }
 

@@ -16,7 +16,7 @@ impl<F: Field> Curve<F> {
         }
         for point in points {
             let mut multiple = PreparedPoint::new(*point);
-            (0..count).for_each(|_| self.double_each([&mut multiple]));
+            (0..count).for_each(|_| multiple = self.double(&multiple));
             *point = multiple.point;
         }
     }

@@ -7,6 +7,7 @@
 #![no_std]
 #![doc(hidden)]
 
+mod addition;
 mod chain;
 mod curve;
 mod doublings;
@@ -17,6 +18,7 @@ mod one_of;
 mod point;
 mod validate;
 
+pub use addition::PackedPoints;
 pub use curve::Curve;
 pub use one_of::OneOf;
 pub use point::{Point, PreparedPoint};

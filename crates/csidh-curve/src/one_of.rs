@@ -39,6 +39,11 @@ impl<'a> OneOf<'a> {
         self.candidates
     }
 
+    /// The number of steps in each candidate's addition chain.
+    pub(crate) fn chain_lengths(&self) -> impl Iterator<Item = u32> {
+        self.candidates.iter().map(|candidate| candidate.chain.len)
+    }
+
     /// The smallest candidate.
     pub fn smallest(&self) -> u32 {
         self.candidates[0].prime

@@ -1,6 +1,6 @@
 //! Points, known by their x-coordinates.
 
-use csidh_fp::{Factors, Field, FieldElement, Operand, Pairs};
+use csidh_fp::{Field, FieldElement, Operand, Pairs};
 use subtle::Choice;
 
 /// A point ±P of a curve or of its twist, as x = X/Z. Infinity has Z = 0.
@@ -59,6 +59,12 @@ impl<F: Field> PreparedPoint<F> {
         Self { point, plus_minus }
     }
 
+    /// The point whose y-coordinate on the twisted Edwards form is Y/T.
+    pub fn from_edwards([y, t]: &[Operand<F>; 2]) -> Self {
+        let (y, t) = (y.carried(), t.carried());
+        Self::new(Point { x: t + y, z: t - y })
+    }
+
     /// X + Z.
     #[inline(always)]
     pub fn plus(&self) -> &Operand<F> {
@@ -69,45 +75,6 @@ impl<F: Field> PreparedPoint<F> {
     #[inline(always)]
     pub fn minus(&self) -> &Operand<F> {
         &self.plus_minus[1]
-    }
-
-    /// Sets each of `points` from the pair (X, Z) at the same index.
-    #[inline(always)]
-    pub(crate) fn assign<const N: usize>(
-        points: [&mut Self; N],
-        Pairs(pairs): &Pairs<FieldElement<F>, N>,
-    ) {
-        for (prepared, [x, z]) in points.into_iter().zip(pairs) {
-            x.write_sum_and_difference(z, &mut prepared.plus_minus);
-            prepared.point.x = *x;
-            prepared.point.z = *z;
-        }
-    }
-
-    /// Replaces each P − Q by P + Q. 4M + 2S for each (Montgomery, *Speeding the Pollard and
-    /// elliptic curve methods of factorization*).
-    ///
-    /// If the difference is infinity or (0, 0), the result is (0 : 0), which is no point and
-    /// spreads to everything computed from it.
-    #[inline(never)]
-    pub fn replace_by_sums<const N: usize>(
-        differences: [&mut Self; N],
-        p: [&Self; N],
-        q: [&Self; N],
-    ) {
-        let p = Factors::<F, N>::each(|i| p[i].plus_minus.each_ref());
-        let q = Factors::each(|i| q[i].plus_minus.each_ref());
-        let squares = (p.swapped() * q).sum_and_difference().factors().square();
-        let sums = squares.factors() * Factors::each(|i| differences[i].point.pair()).swapped();
-        Self::assign(differences, &sums);
-    }
-
-    /// P + Q, given P − Q, as [`Self::replace_by_sums`] computes it.
-    #[inline(always)]
-    pub fn add(&self, other: &Self, difference: &Self) -> Self {
-        let mut sum = *difference;
-        Self::replace_by_sums([&mut sum], [self], [other]);
-        sum
     }
 }
 

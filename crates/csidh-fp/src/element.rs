@@ -3,6 +3,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 use core::ops::{Add, AddAssign, Deref, Mul, MulAssign, Neg, Sub, SubAssign};
+use core::slice::from_mut;
 
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, CtOption};
 use zeroize::Zeroize;
@@ -217,7 +218,8 @@ impl<F: Field, State> ConditionallySelectable for Element<F, State> {
 
     #[inline]
     fn conditional_swap(a: &mut Self, b: &mut Self, choice: Choice) {
-        F::swap_masked(&mut a.value, &mut b.value, mask(choice.unwrap_u8().into()));
+        let masks = [mask(choice.unwrap_u8().into())];
+        F::swap_masked(from_mut(&mut a.value), from_mut(&mut b.value), &masks);
     }
 }
 

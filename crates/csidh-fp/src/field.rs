@@ -4,6 +4,8 @@ use core::mem::MaybeUninit as Out;
 
 use subtle::Choice;
 
+use crate::packed::{PackedOperation, PairsOut, one_by_one};
+use crate::secret::swap_words;
 use crate::{Backend, Format, Power};
 
 /// Keeps [`Field`] to this crate, whose `unsafe` code relies on every output being written.
@@ -70,13 +72,12 @@ pub trait Field: Sealed + Sized + 'static {
     /// Whether the element is 0.
     fn is_zero(value: &Self::Value) -> Choice;
 
-    /// Exchanges two values if `mask` is all ones, and leaves them if it is zero.
+    /// Exchanges two single values, or two runs of packed pairs. There is one mask for a single value
+    /// and one for each pair. All ones exchange, and zero leaves both sides as they are.
     #[inline(always)]
-    fn swap_masked(a: &mut Self::Value, b: &mut Self::Value, mask: u64) {
-        for (a, b) in a.as_mut().iter_mut().zip(b.as_mut()) {
-            let change = mask & (*a ^ *b);
-            *a ^= change;
-            *b ^= change;
+    fn swap_masked(a: &mut [Self::Value], b: &mut [Self::Value], masks: &[u64]) {
+        for (index, (a, b)) in a.iter_mut().zip(b).enumerate() {
+            swap_words(a.as_mut(), b.as_mut(), masks[index / 2]);
         }
     }
 
@@ -121,6 +122,15 @@ pub trait Field: Sealed + Sized + 'static {
     fn sum_products(sums: &mut [Self::Value], from_zero: bool, terms: impl FnOnce(&mut Self::Sums));
     /// Adds aᵢ · bᵢ to sum i.
     fn add_products(sums: &mut Self::Sums, a: &[&Self::Value], b: &[&Self::Value]);
+
+    /// Writes the results of an operation on one or two [`Packed`](crate::Packed) pairs.
+    #[inline(always)]
+    fn on_packed<const N: usize>(
+        results: &mut PairsOut<Self, N>,
+        operation: PackedOperation<'_, Self::Value, N>,
+    ) {
+        one_by_one::<Self, N>(results, operation);
+    }
 }
 
 /// The margin that the wipe of the stack keeps above the frames of an optimised action.

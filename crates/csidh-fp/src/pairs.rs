@@ -90,10 +90,4 @@ impl<F: Field> FieldElement<F> {
     pub fn sum_and_difference(&self, other: &Self) -> Pairs<Operand<F>, 1> {
         Pairs(in_place::loose_add_sub([[self, other]]))
     }
-
-    /// Writes x + y and x − y straight to their destination, which saves a copy.
-    #[inline(always)]
-    pub fn write_sum_and_difference(&self, other: &Self, place: &mut [Operand<F>; 2]) {
-        in_place::loose_add_sub_into(place, self, other);
-    }
 }

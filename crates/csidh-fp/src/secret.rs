@@ -29,3 +29,13 @@ pub(crate) fn mask(bit: u64) -> u64 {
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     core::hint::black_box(mask)
 }
+
+/// Exchanges two runs of words if `mask` is all ones, and leaves them if it is zero.
+#[inline(always)]
+pub(crate) fn swap_words(a: &mut [u64], b: &mut [u64], mask: u64) {
+    for (a, b) in a.iter_mut().zip(b) {
+        let change = mask & (*a ^ *b);
+        *a ^= change;
+        *b ^= change;
+    }
+}

@@ -1,6 +1,8 @@
 //! The two products over a kernel that an image point or an image curve needs.
 
-use csidh_fp::{Factors, Field, Operand, Pairs};
+use core::mem::swap;
+
+use csidh_fp::{Factors, Field, Loose, Operand, Packed, Pairs};
 
 /// A running product of pairs. It is kept in two parts, so that two pairs can be multiplied in at
 /// once. The first factor of a part costs nothing, so n pairs cost 2(n − 1)M in all.
@@ -26,6 +28,24 @@ impl<F: Field> Products<F> {
                 self.parts[self.started] = [*a, *b];
                 self.started += 1;
             }
+        }
+    }
+
+    /// Multiplies in two pairs for each index below `count`. Their product stays in the lanes until
+    /// it is complete.
+    #[inline(always)]
+    pub(crate) fn include_packed(
+        &mut self,
+        count: usize,
+        factors: impl Fn(usize) -> Packed<F, Loose, 2>,
+    ) {
+        if count > 0 {
+            let (mut product, mut next) = (&mut factors(0), &mut { Packed::ZERO });
+            for index in 1..count {
+                next.set_product(product, &factors(index));
+                swap(&mut product, &mut next);
+            }
+            self.include(product.unpack().factors());
         }
     }
 

@@ -1,47 +1,41 @@
 //! Multiples of a point in arithmetic progression.
 
-use csidh_curve::PreparedPoint;
-use csidh_fp::Field;
+use csidh_curve::{PackedPoints, Point};
+use csidh_fp::{Field, Operand, Pairs};
 
-/// Visits `count` multiples: `first`, and then each time `step` more. One addition for each after
-/// the first. `before` is `first` − `step`.
-#[inline(always)]
-pub(crate) fn progression<F: Field>(
-    [mut before, mut first]: [PreparedPoint<F>; 2],
-    step: &PreparedPoint<F>,
+/// Visits X + Z and X − Z of `count` multiples, from one progression or from two in turn: those of
+/// `first`, and then each time `step` more. `before` is `first` − `step`. One addition for each
+/// after those of `first`, and two progressions share their kernels.
+#[inline(never)]
+pub(crate) fn progressions<F: Field, const N: usize>(
+    before: [&Point<F>; N],
+    first: [&Point<F>; N],
+    step: &Point<F>,
     count: usize,
-    mut visit: impl FnMut(usize, &PreparedPoint<F>),
+    visit: &mut dyn FnMut(usize, &[Operand<F>; 2]),
 ) {
-    let (mut previous, mut current) = (&mut before, &mut first);
-    for i in 0..count {
-        if i > 0 {
-            PreparedPoint::replace_by_sums([previous], [current], [step]);
-            (previous, current) = (current, previous);
+    let step = &PackedPoints::new([step; N]);
+    let (mut previous, mut current) =
+        (&mut PackedPoints::new(before), &mut PackedPoints::new(first));
+    let mut next = &mut { PackedPoints::EMPTY };
+    for done in (0..count).step_by(N) {
+        if done > 0 {
+            if done + N > count {
+                return visit(done, &first_sum([previous, current, step]).0[0]);
+            }
+            next.set_sums(current, step, previous);
+            (previous, current, next) = (current, next, previous);
         }
-        visit(i, current);
+        (done..count).zip(&current.plus_minus().0).for_each(|(i, multiple)| visit(i, multiple));
     }
 }
 
-/// Visits `count` multiples of two progressions with the same `step`, in turn: both of `first`, and
-/// then each time both with `step` more. One addition for each after those, and two share a kernel.
-/// `before` is `first` − `step`.
-#[inline(always)]
-pub(crate) fn two_progressions<F: Field>(
-    [before, first]: &mut [[PreparedPoint<F>; 2]; 2],
-    step: &PreparedPoint<F>,
-    count: usize,
-    mut visit: impl FnMut(usize, &PreparedPoint<F>),
-) {
-    let (mut previous, mut current) = (before, first);
-    for i in 0..count {
-        if i > 0 && i % 2 == 0 {
-            if i + 1 < count {
-                PreparedPoint::replace_by_sums(previous.each_mut(), current.each_ref(), [step; 2]);
-            } else {
-                PreparedPoint::replace_by_sums([&mut previous[0]], [&current[0]], [step]);
-            }
-            (previous, current) = (current, previous);
-        }
-        visit(i, &current[i % 2]);
-    }
+/// Takes one more step in only the first progression.
+#[inline(never)]
+fn first_sum<F: Field, const N: usize>(
+    [previous, current, step]: [&PackedPoints<F, N>; 3],
+) -> Pairs<Operand<F>, 1> {
+    let sum = &mut { PackedPoints::EMPTY };
+    sum.set_sums(&current.only(0), &step.only(0), &previous.only(0));
+    sum.plus_minus()
 }

@@ -23,7 +23,7 @@ use csidh_plan::Split;
 
 use crate::polynomial::{evaluate, product_tree};
 use crate::products::Products;
-use crate::progression::{progression, two_progressions};
+use crate::progression::progressions;
 
 /// Polynomials are evaluated at this many giant steps at once.
 const GIANTS_AT_ONCE: usize = 4;
@@ -85,15 +85,15 @@ impl<'a, F: Field> SqrtVelu<'a, F> {
         [once, twice]: [&PreparedPoint<F>; 2],
         steps: &mut [[Operand<F>; 2]],
     ) -> PreparedPoint<F> {
+        let (b, start) = (steps.len(), [&once.point]);
+        progressions(start, start, &twice.point, b, &mut |j, [t, y]| steps[j] = [*y, *t]);
         // 2b is twice a baby step, or the sum of two neighbours.
-        let (b, mut halves) = (steps.len(), [*once; 2]);
-        progression([*once; 2], twice, b, |j, multiple| {
-            steps[j] = [*multiple.minus(), *multiple.plus()];
-            if j <= b / 2 {
-                halves = [halves[1], *multiple];
-            }
-        });
-        if b % 2 == 1 { curve.double(&halves[1]) } else { halves[1].add(&halves[0], twice) }
+        let step = |j: usize| PreparedPoint::from_edwards(&steps[j]);
+        if b % 2 == 1 {
+            curve.double(&step(b / 2))
+        } else {
+            step(b / 2).add(&step(b / 2 - 1), twice)
+        }
     }
 
     /// Lists Y and T of G, 3G, 5G, ….
@@ -105,21 +105,14 @@ impl<'a, F: Field> SqrtVelu<'a, F> {
         y: &mut [Operand<F>],
         t: &mut [Operand<F>],
     ) {
-        let store = |i: usize, multiple: &PreparedPoint<F>| {
-            (y[i], t[i]) = (*multiple.minus(), *multiple.plus())
-        };
-        let (twice, count) = (curve.double(first), split.giant.into());
+        let store = &mut |i: usize, [plus, minus]: &[Operand<F>; 2]| (y[i], t[i]) = (*minus, *plus);
+        let (once, twice, count) = (&first.point, &curve.double(first), split.giant.into());
         if F::LANES >= 4 && split.doubles_giant_stride() {
             // Up to sign, G and 3G come after 3G and G in steps of 4G.
-            let thrice = first.add(&twice, first);
-            two_progressions(
-                &mut [[thrice, *first], [*first, thrice]],
-                &curve.double(&twice),
-                count,
-                store,
-            );
+            let (thrice, step) = (&first.add(twice, first).point, &curve.double(twice).point);
+            progressions([thrice, once], [once, thrice], step, count, store);
         } else {
-            progression([*first; 2], &twice, count, store);
+            progressions([once], [once], &twice.point, count, store);
         }
     }
 

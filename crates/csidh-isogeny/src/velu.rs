@@ -1,11 +1,11 @@
 //! Vélu's formulas: the kernel polynomial as a product over the kernel's points.
 
 use csidh_curve::{Curve, PreparedPoint};
-use csidh_fp::{Factors, Field, Operand};
+use csidh_fp::{Factors, Field, Loose, Operand, Packed};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeGreater};
 
 use crate::products::Products;
-use crate::progression::two_progressions;
+use crate::progression::progressions;
 
 /// The multiples P, 2P, 3P, … as Edwards coordinates [Y, T], padded to a public number.
 pub(crate) struct Velu<'a, F: Field> {
@@ -26,23 +26,26 @@ impl<'a, F: Field> Velu<'a, F> {
         room: &'a mut [[Operand<F>; 2]],
     ) -> Self {
         let len = room.len();
-        let mut store = |i: usize, multiple: &PreparedPoint<F>| {
+        let mut store = |i: usize, [plus, minus]: &[Operand<F>; 2]| {
             room[i] = [Operand::ZERO, Operand::ONE];
-            room[i][0].conditional_assign(multiple.minus(), is_real(i, count));
-            room[i][1].conditional_assign(multiple.plus(), is_real(i, count));
+            room[i][0].conditional_assign(minus, is_real(i, count));
+            room[i][1].conditional_assign(plus, is_real(i, count));
         };
         if len > 0 {
-            store(0, once);
+            store(0, &once.plus_minus);
         }
         if len > 1 {
-            let twice = curve.double(once);
-            store(1, &twice);
+            let twice = &curve.double(once);
+            store(1, &twice.plus_minus);
             if len > 2 {
                 // The odd multiples and the even ones each go on in steps of 2P.
-                let thrice = twice.add(once, once);
-                let four_times = if len > 3 { curve.double(&twice) } else { twice };
-                let start = &mut [[*once, twice], [thrice, four_times]];
-                two_progressions(start, &twice, len - 2, |i, multiple| store(i + 2, multiple));
+                let thrice = &twice.add(once, once);
+                let four_times = if len > 3 { &curve.double(twice) } else { twice };
+                let (before, first) =
+                    ([&once.point, &twice.point], [&thrice.point, &four_times.point]);
+                progressions(before, first, &twice.point, len - 2, &mut |i, next| {
+                    store(i + 2, next)
+                });
             }
         }
         Self { multiples: room, count }
@@ -54,10 +57,10 @@ impl<'a, F: Field> Velu<'a, F> {
             Operand::conditional_select(t, y, is_real(i, self.count))
         };
         let (twos, last) = self.multiples.as_chunks::<2>();
-        for (index, two) in twos.iter().enumerate() {
-            let y = [0, 1].map(|i| real_y(2 * index + i, &two[i]));
-            products.include::<2>(Factors::each(|i| [&two[i][1], &y[i]]));
-        }
+        products.include_packed(twos.len(), |index| {
+            let y = [0, 1].map(|i| real_y(2 * index + i, &twos[index][i]));
+            Packed::new([0, 1].map(|i| [&twos[index][i][1], &y[i]]))
+        });
         for multiple in last {
             products.include::<1>(Factors::all(&multiple[1], &real_y(2 * twos.len(), multiple)));
         }
@@ -66,19 +69,20 @@ impl<'a, F: Field> Velu<'a, F> {
     /// Multiplies in the kernel polynomial at −y(Q) and at y(Q). 4M a multiple.
     pub(crate) fn at_point(&self, point: &PreparedPoint<F>, products: &mut Products<F>) {
         #[inline(always)]
-        fn include<F: Field, const N: usize>(
+        fn factors<F: Field, const N: usize>(
             multiples: &[[Operand<F>; 2]; N],
-            point: &PreparedPoint<F>,
-            products: &mut Products<F>,
-        ) {
-            let multiples = Factors::<F, N>::each(|i| multiples[i].each_ref());
-            let cross = multiples.swapped() * Factors::all(point.minus(), point.plus());
-            products.include(cross.sum_and_difference().factors());
+            point: &Packed<F, Loose, N>,
+        ) -> Packed<F, Loose, N> {
+            (&Packed::new(multiples.each_ref().map(|[y, t]| [t, y])) * point).sum_and_difference()
         }
 
         let (twos, last) = self.multiples.as_chunks::<2>();
-        twos.iter().for_each(|two| include(two, point, products));
-        last.as_chunks::<1>().0.iter().for_each(|one| include(one, point, products));
+        let edwards = [point.minus(), point.plus()];
+        let twice = &Packed::new([edwards; 2]);
+        products.include_packed(twos.len(), |index| factors(&twos[index], twice));
+        for one in last.as_chunks::<1>().0 {
+            products.include(factors(one, &Packed::new([edwards])).unpack().factors());
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use csidh_fp::{Backend, Encoding, Field, FieldElement, MAX_TERMS, Power};
 use csidh_params::{SETS, Set, Visitor, for_each_field};
 use num_bigint::BigUint;
 use proptest::collection::vec;
-use suite::{Model, ROW, factors, for_all, integer, limbs, on_each_backend, with_words};
+use suite::{Model, ROW, factors, for_all, integer, limbs, on_each_backend, pack, with_words};
 
 /// Runs a function that is generic over the field on every set and backend.
 macro_rules! on_every_field {
@@ -71,11 +71,14 @@ fn every_result<F: Field>(words: &[Vec<u64>]) -> Vec<Vec<u64>> {
     set_sums(&mut set, |i| i, |i, j| Term::Product(&x[i], &x[j]));
     add_sums(&mut added, |_| MAX_TERMS, |i, j| Term::Product(&x[i], &x[j % ROW]));
     let carried = [&products[..], &squares, &set, &added, &[a + b, a - b, x[0].carried()]].concat();
-    let loose = [[a.loose_add(&b), a.loose_sub(&b)], a.sum_and_difference(&b).0[0]].concat();
+    let mut loose = vec![[a.loose_add(&b), a.loose_sub(&b)], a.sum_and_difference(&b).0[0]];
+    // The other operations on packed pairs only move limbs, or use the kernels above.
+    loose.extend(pack::<F, _, 1>(&[a, b]).sum_and_difference().unpack().0);
+    loose.extend(pack::<F, _, 2>(&products).sum_and_difference().unpack().0);
     carried
         .iter()
         .map(|x| x.words())
-        .chain(loose.iter().map(|x| x.words()))
+        .chain(loose.as_flattened().iter().map(|x| x.words()))
         .map(Vec::from)
         .collect()
 }

@@ -31,6 +31,12 @@ impl Montgomery {
         Self { columns: limbs / span * span, step }
     }
 
+    /// What a step multiplies its quotient by: p + 1 without the zero limbs of `width` bits that it
+    /// spans. Without steps it is zero.
+    pub(crate) fn factor(&self, p: &BigUint, width: usize) -> BigUint {
+        if self.step == 0 { BigUint::ZERO } else { (p + 1u8) >> (width * self.step) }
+    }
+
     /// The columns that each step clears.
     pub(crate) fn steps(&self) -> impl Iterator<Item = Range<usize>> + use<> {
         let Self { columns, step } = *self;

@@ -15,6 +15,16 @@ pub(crate) struct Lanes<Code> {
     pub(crate) square: Code,
     pub(crate) carry: Code,
     pub(crate) reduce: Code,
+    pub(crate) exchange: Code,
+}
+
+/// The kernels that only several elements have. `csidh_fp::vector::Packing` says what each does.
+#[derive(Debug)]
+pub(crate) struct Packing<Code> {
+    pub(crate) pack: Code,
+    pub(crate) unpack: Code,
+    pub(crate) swap: Code,
+    pub(crate) loose_pairs: Code,
 }
 
 /// All kernels of a field, in the order of `csidh_fp::vector::Kernels`.
@@ -22,21 +32,62 @@ pub(crate) struct Lanes<Code> {
 pub(crate) struct Kernels<Code> {
     pub(crate) additions: [Code; 5],
     pub(crate) lanes: Vec<Lanes<Code>>,
+    pub(crate) packings: Vec<Packing<Code>>,
+}
+
+/// The kernels of a field as text.
+#[derive(Debug)]
+pub(crate) struct Listing {
+    /// The name and the assembly of each kernel.
+    functions: String,
+    /// The fields of a `csidh_fp::vector::Kernels` that refers to them.
+    fields: String,
 }
 
 impl<Code> Kernels<Code> {
-    pub(crate) fn map<New>(self, change: impl Fn(Code) -> New) -> Kernels<New> {
-        let lanes = self.lanes.into_iter().map(|old| Lanes {
-            products_per_carry: old.products_per_carry,
-            clear: change(old.clear),
-            widen: change(old.widen),
-            product: change(old.product),
-            multiply: change(old.multiply),
-            square: change(old.square),
-            carry: change(old.carry),
-            reduce: change(old.reduce),
-        });
-        Kernels { lanes: lanes.collect(), additions: self.additions.map(&change) }
+    /// Names each kernel after its job and its number of elements. `assembly` gives its text.
+    pub(crate) fn listing(&self, assembly: impl Fn(&Code) -> String) -> Listing {
+        let mut functions = String::new();
+        let mut define = |job: &str, ways: usize, code: &Code| {
+            // The code around a kernel is compiled for SSE, which some Intel processors run slowly
+            // unless the upper halves of the registers are cleared.
+            _ = writeln!(functions, "fn {job}_{ways} \"\n{}\nvzeroupper\"", assembly(code));
+            format!("{job}_{ways},")
+        };
+        let jobs = ["add", "sub", "loose_add", "loose_sub", "loose_both"];
+        let additions = jobs.iter().zip(&self.additions).map(|(job, code)| define(job, 1, code));
+        let additions = String::from_iter(additions);
+
+        let mut fields = |ways: usize, kernels: &[(&str, &Code)]| -> String {
+            kernels
+                .iter()
+                .map(|(job, code)| format!("{job}: {}", define(job, ways, code)))
+                .collect()
+        };
+        let (mut lanes, mut packings) = (String::new(), String::new());
+        for (each, ways) in self.lanes.iter().zip([1, 2, 4]) {
+            let kernels = [
+                ("clear", &each.clear),
+                ("widen", &each.widen),
+                ("product", &each.product),
+                ("multiply", &each.multiply),
+                ("square", &each.square),
+                ("carry", &each.carry),
+                ("reduce", &each.reduce),
+                ("exchange", &each.exchange),
+            ];
+            let (room, kernels) = (each.products_per_carry, fields(ways, &kernels));
+            _ = write!(lanes, "Lanes {{ products_per_carry: {room}, {kernels} }},");
+        }
+        for (Packing { pack, unpack, swap, loose_pairs }, ways) in self.packings.iter().zip([2, 4])
+        {
+            let kernels =
+                [("pack", pack), ("unpack", unpack), ("swap", swap), ("loose_pairs", loose_pairs)];
+            _ = write!(packings, "Packing {{ {} }},", fields(ways, &kernels));
+        }
+        let fields =
+            format!("additions: [{additions}], lanes: &[{lanes}], packings: &[{packings}]");
+        Listing { functions, fields }
     }
 }
 
@@ -53,8 +104,7 @@ pub struct Field {
     pub(crate) constants: [Vec<u64>; 3],
     pub(crate) work_words: usize,
     pub(crate) table: Vec<u64>,
-    /// The assembly of each kernel.
-    pub(crate) kernels: Kernels<String>,
+    pub(crate) kernels: Listing,
     /// The macro's argument `unit_constants`, if the unit asks more of a prime.
     pub(crate) unit_constants: String,
 }
@@ -69,52 +119,14 @@ impl Field {
             limbs.resize(slots, 0);
             limbs
         });
-
-        // The code around a kernel is compiled for SSE, which some Intel processors run slowly unless
-        // the upper halves of the registers are cleared.
-        let mut functions = String::new();
-        let mut define = |name: String, code: &str| {
-            _ = writeln!(functions, "fn {name} \"\n{code}\nvzeroupper\"");
-            name
-        };
-        let names = ["add", "sub", "loose_add", "loose_sub", "loose_both"];
-        let additions = names.iter().zip(&self.kernels.additions);
-        let additions =
-            Vec::from_iter(additions.map(|(name, code)| define(format!("{name}_1"), code)))
-                .join(", ");
-        let mut lanes = String::new();
-        for (index, each) in self.kernels.lanes.iter().enumerate() {
-            let Lanes {
-                products_per_carry,
-                clear,
-                widen,
-                product,
-                multiply,
-                square,
-                carry,
-                reduce,
-            } = each;
-            let steps = [
-                ("clear", clear),
-                ("widen", widen),
-                ("product", product),
-                ("multiply", multiply),
-                ("square", square),
-                ("carry", carry),
-                ("reduce", reduce),
-            ];
-            let steps = steps.map(|(step, code)| {
-                format!("{step}: {}", define(format!("{step}_{}", 1 << index), code))
-            });
-            _ = write!(lanes, "({products_per_carry}, {}),", steps.join(", "));
-        }
+        let Listing { functions, fields } = &self.kernels;
         format!(
             "pub(crate) mod {name} {{ use super::{{P, csidh_fp}}; csidh_fp::vector_field! {{
                 {unit} for P, words: {integer_words}, slots: {slots}, work: {work}, most_terms: {MAX_TERMS},
                 format: {{ {format} }},
                 one: {one:?}, from_integer: {from_integer:?}, to_integer: {to_integer:?},
                 {unit_constants}
-                additions: [{additions}], lanes: [{lanes}],
+                kernels: {{ {fields} }},
                 table: {len} {table:?},
                 {functions}
             }} }}\n",

@@ -102,7 +102,7 @@ impl<F: Field> Curve<F> {
                 false => squares.factors() * Pairs([[&*q.z; 2], [&*q.x; 2]]),
             };
             *other = other.add(doubled, &base);
-            self.double_each([doubled]);
+            *doubled = self.double(doubled);
         }
         let [re, im] = offset.0[1].map(|part| part.square());
         let trace = || Trace((re - im).double() * (re + im).invert());

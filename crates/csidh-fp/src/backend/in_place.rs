@@ -1,13 +1,15 @@
 //! Lets the kernels read elements where they are, and write results where the caller wants them.
 //!
-//! An element is a transparent wrapper of its field's value, and each kernel of the sealed trait
-//! [`Field`] writes all of its outputs. Every cast here rests on these two facts.
+//! An element is a transparent wrapper of its field's value, packed pairs start with their values, and
+//! each kernel of the sealed trait [`Field`] writes all of its outputs. Every cast here rests on these
+//! three facts.
 
 use core::mem::MaybeUninit as Out;
 use core::ptr::{from_mut, from_ref};
 
 use crate::element::{Element, FieldElement, Operand};
 use crate::field::Field;
+use crate::packed::{Packed, PackedOperation, PairsOut};
 
 type Value<F> = <F as Field>::Value;
 
@@ -53,17 +55,6 @@ pub(crate) fn square_into<F: Field, S>(out: &mut [Element<F, S>], a: &[&Operand<
     F::square(unsafe { &mut *(from_mut(out) as *mut [Out<Value<F>>]) }, values(a));
 }
 
-/// Overwrites two operands with a + b and a − b.
-#[inline(always)]
-pub(crate) fn loose_add_sub_into<F: Field>(
-    out: &mut [Operand<F>; 2],
-    a: &FieldElement<F>,
-    b: &FieldElement<F>,
-) {
-    // SAFETY: the kernel writes only initialised values.
-    F::loose_add_sub(unsafe { &mut *from_mut(out).cast() }, &a.value, &b.value);
-}
-
 /// Writes a − b to `out`, and returns it there.
 #[inline(always)]
 pub(crate) fn loose_sub_into<'a, F: Field>(
@@ -82,7 +73,7 @@ pub(crate) fn loose_sub_into<'a, F: Field>(
 macro_rules! written {
     ($out:ident: $Out:ty => $kernel:expr) => {{
         let mut result = Out::uninit();
-        // SAFETY: each use names a type with the layout of the result, and a kernel that fills it.
+        // SAFETY: each use names a type that covers the result but for its padding, and a kernel that fills it.
         let $out: &mut $Out = unsafe { &mut *from_mut(&mut result).cast() };
         $kernel;
         // SAFETY: as above.
@@ -119,8 +110,6 @@ fn in_one_call<T>(out: &mut T, write: impl FnOnce(&mut T)) {
     write(out);
 }
 
-type PairsOut<F, const N: usize> = [[Out<Value<F>>; 2]; N];
-
 #[inline(always)]
 pub(crate) fn loose_add_sub<F: Field, const N: usize>(
     pairs: [[&FieldElement<F>; 2]; N],
@@ -147,4 +136,32 @@ pub(crate) fn square_pairs<F: Field, const N: usize>(
     written!(out: PairsOut<F, N> => in_one_call(out, move |out| {
         F::square(out.as_flattened_mut(), values(a.as_flattened()));
     }))
+}
+
+/// Returns the results of an operation. That comes from a closure, so that each kind of operation
+/// gets a call of its own, which need not look at the kind when it runs.
+#[inline(always)]
+pub(crate) fn packed<'a, F: Field, S, const N: usize>(
+    operation: impl FnOnce() -> PackedOperation<'a, Value<F>, N>,
+) -> Packed<F, S, N> {
+    written!(out: PairsOut<F, N> => in_one_call(out, move |out| F::on_packed(out, operation())))
+}
+
+#[inline(always)]
+pub(crate) fn unpacked<F: Field, S, const N: usize>(
+    packed: &Packed<F, S, N>,
+) -> [[Element<F, S>; 2]; N] {
+    written!(out: PairsOut<F, N> => in_one_call(out, move |out| {
+        F::on_packed(out, PackedOperation::Unpack(&packed.values));
+    }))
+}
+
+/// Overwrites packed pairs with the results of an operation.
+#[inline(always)]
+pub(crate) fn packed_into<F: Field, S, const N: usize>(
+    out: &mut Packed<F, S, N>,
+    operation: PackedOperation<'_, Value<F>, N>,
+) {
+    // SAFETY: the kernel writes only initialised values.
+    F::on_packed(unsafe { &mut *from_mut(&mut out.values).cast() }, operation);
 }

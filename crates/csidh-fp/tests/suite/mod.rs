@@ -1,15 +1,22 @@
 //! Checks of one field against `num-bigint`.
 
+mod model;
+
+use std::array::from_fn;
 use std::cell::Cell;
-use std::iter::repeat;
 use std::sync::{Mutex, PoisonError};
 
 use csidh_fp::rows::{Term, add_sums, set_products, set_squares, set_sums};
-use csidh_fp::{Backend, Element, Encoding, Field, FieldElement, Format, MAX_TERMS, Operand};
-use num_bigint::{BigInt, BigUint};
+use csidh_fp::{
+    Backend, Element, Encoding, Field, FieldElement, MAX_TERMS, Operand, Packed, Pairs,
+};
+use num_bigint::BigUint;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use subtle::{Choice, ConditionallySelectable};
+
+pub(crate) use self::model::{Model, integer};
 
 /// Runs `check` on each backend that serves the field `F` here, a twin included, and returns how
 /// many there were. The choice is global, hence the lock.
@@ -19,11 +26,6 @@ pub(crate) fn on_each_backend<F: Field>(check: impl Fn()) -> usize {
     let _guard = CHOOSING.lock().unwrap_or_else(PoisonError::into_inner);
     let serves = |&backend: &Backend| backend.force().is_ok() && F::backend() == backend;
     Backend::ALL.into_iter().filter(serves).map(|_| F::enter(&check)).count()
-}
-
-pub(crate) fn integer(limbs: impl AsRef<[u64]>) -> BigUint {
-    let bytes: Vec<u8> = limbs.as_ref().iter().flat_map(|limb| limb.to_le_bytes()).collect();
-    BigUint::from_bytes_le(&bytes)
 }
 
 pub(crate) fn limbs<F: Field>(integer: &BigUint) -> F::Integer {
@@ -51,137 +53,6 @@ pub(crate) fn for_all<S: Strategy>(cases: u32, inputs: S, check: &dyn Fn(S::Valu
     assert!(checked.get() >= cases.max(1), "only {} of {cases} cases ran", checked.get());
 }
 
-/// A model that decodes the words of an element with big integers, not with the code under test.
-pub(crate) struct Model {
-    pub(crate) p: BigUint,
-    /// The inverse of the factor by which the representation scales its elements.
-    pub(crate) over_scale: BigUint,
-    format: Format,
-    /// The number of words in an integer, and in an element.
-    integer_len: usize,
-    element_len: usize,
-}
-
-impl Model {
-    pub(crate) fn of<F: Field>() -> Self {
-        let (integer_len, element_len) = (F::P.as_ref().len(), F::ZERO.as_ref().len());
-        let (p, scale) = (integer(F::P), BigUint::from(1u8) << F::FORMAT.scale);
-        Self {
-            over_scale: scale.modinv(&p).unwrap(),
-            p,
-            format: F::FORMAT,
-            integer_len,
-            element_len,
-        }
-    }
-
-    /// Generates integers below the Montgomery radix R, with limbs that are random or provoke carries.
-    fn unreduced(&self) -> impl Strategy<Value = BigUint> + use<> {
-        let len = self.integer_len;
-        let edge = prop::sample::select(vec![0, 1, 1 << 63, u64::MAX >> 1, u64::MAX - 1, u64::MAX]);
-        prop_oneof![
-            vec(any::<u64>(), len).prop_map(integer),
-            vec(edge, len).prop_map(integer),
-            (0..=64 * len).prop_map(|bits| (BigUint::from(1u8) << bits) - 1u8),
-            (0..64 * len).prop_map(|bits| BigUint::from(1u8) << bits),
-            (0..3u8).prop_map(BigUint::from),
-        ]
-    }
-
-    /// Generates integers below p: an unreduced integer mod p, or p − 1 minus that.
-    pub(crate) fn reduced(&self) -> impl Strategy<Value = BigUint> + use<> {
-        let p = self.p.clone();
-        (self.unreduced(), any::<bool>())
-            .prop_map(move |(value, down)| if down { &p - 1u8 - value % &p } else { value % &p })
-    }
-
-    /// Generates the words of carried elements, both at random and at the bounds of the representation.
-    pub(crate) fn words(&self) -> BoxedStrategy<Vec<u64>> {
-        let (len, format) = (self.element_len, self.format);
-        if let Encoding::Reduced = format.encoding {
-            let padded =
-                move |value: BigUint| value.iter_u64_digits().chain(repeat(0)).take(len).collect();
-            return self.reduced().prop_map(padded).boxed();
-        }
-        // Each limb is generated as a fraction of its bound. With equal or alternating signs, all terms
-        // in a column of a product have the same sign, which is the worst case. Limbs just below the
-        // bound have the same effect, with random low bits.
-        let alternating =
-            move |sign: f64| (0..len).map(|i| [sign, -sign][i % 2]).collect::<Vec<_>>();
-        let shares = prop_oneof![
-            prop::sample::select(vec![
-                vec![1.0; len],
-                vec![-1.0; len],
-                alternating(1.0),
-                alternating(-1.0)
-            ]),
-            vec(0.999..=1.0, len),
-            vec(prop::sample::select(vec![-1.0, 1.0]), len),
-            vec(prop::sample::select(vec![-1.0, -0.0, 0.0, 1.0]), len),
-            vec(-1.0..=1.0, len),
-        ];
-        let limb = move |(i, share): (usize, f64)| {
-            let limb = (share * bound(&format, i) as f64).trunc();
-            match format.encoding {
-                Encoding::Doubles { .. } => limb.to_bits(),
-                // A negative share gives zero, which is the other bound.
-                _ => (limb as i64).max(0) as u64,
-            }
-        };
-        shares.prop_map(move |shares| shares.into_iter().enumerate().map(limb).collect()).boxed()
-    }
-
-    /// Returns the integer below p that the words represent. Panics if a limb is larger than it can
-    /// be in a sum of `terms` carried elements.
-    fn value(&self, words: &[u64], terms: u64) -> BigUint {
-        let mut sum = BigInt::ZERO;
-        for (i, &word) in words.iter().enumerate().rev() {
-            let limb = match self.format.encoding {
-                Encoding::Doubles { .. } => {
-                    assert!(f64::from_bits(word).fract() == 0.0, "limb {i} is no integer");
-                    i128::from(f64::from_bits(word) as i64)
-                }
-                _ => word.into(),
-            };
-            let most = u128::from(terms) * u128::from(bound(&self.format, i));
-            assert!(limb.unsigned_abs() <= most, "limb {i} is {limb}");
-            sum = (sum << self.format.width) + limb;
-        }
-        if let Encoding::Reduced = self.format.encoding {
-            assert!(integer(words) < self.p, "the limbs are not reduced");
-        }
-        let p = BigInt::from(self.p.clone());
-        ((sum % &p + &p) % p).into_parts().1 * &self.over_scale % &self.p
-    }
-
-    pub(crate) fn of_element<F: Field>(&self, element: &FieldElement<F>) -> BigUint {
-        self.value(element.words(), 1)
-    }
-
-    fn of_operand<F: Field>(&self, operand: &Operand<F>) -> BigUint {
-        let terms = match self.format.encoding {
-            Encoding::Reduced | Encoding::Doubles { loose: false, .. } => 1,
-            Encoding::Doubles { loose: true, .. } => 2,
-            Encoding::Unsigned { .. } => 3,
-        };
-        self.value(operand.words(), terms)
-    }
-}
-
-/// The largest magnitude of the limb at `index` in a carried element. Padding limbs must be zero.
-fn bound(format: &Format, index: usize) -> u64 {
-    let (Encoding::Doubles { limb_bound, top_bound, .. }
-    | Encoding::Unsigned { limb_bound, top_bound }) = format.encoding
-    else {
-        return u64::MAX;
-    };
-    match (index + 1).cmp(&format.limbs) {
-        std::cmp::Ordering::Less => limb_bound,
-        std::cmp::Ordering::Equal => top_bound,
-        std::cmp::Ordering::Greater => 0,
-    }
-}
-
 pub(crate) fn with_words<F: Field>(words: &[u64]) -> FieldElement<F> {
     let mut value = F::ZERO;
     value.as_mut().copy_from_slice(words);
@@ -195,6 +66,8 @@ pub(crate) fn kernels<F: Field>() {
     additions::<F>(model);
     products::<F>(model);
     sums::<F>(model);
+    packed::<F, 1>(model);
+    packed::<F, 2>(model);
 }
 
 fn conversions<F: Field>(model: &Model) {
@@ -222,6 +95,11 @@ fn additions<F: Field>(model: &Model) {
         // Another representation of the same element must compare equal to it.
         assert!(bool::from((x - FieldElement::from_limbs(&limbs::<F>(&a))).is_zero()));
         assert_eq!(bool::from(x.is_zero()), a == BigUint::ZERO);
+        for (choice, expected) in [(0, [x, y]), (1, [y, x])] {
+            let (mut first, mut second) = (*x, *y);
+            FieldElement::conditional_swap(&mut first, &mut second, choice.into());
+            assert_eq!([first.words(), second.words()], expected.map(|z| z.words()));
+        }
     });
 }
 
@@ -267,6 +145,53 @@ fn sums<F: Field>(model: &Model) {
             let sum = model.of_operand(&x[i]).pow(2) * lens[i];
             assert_eq!(model.of_element(&set[i]), &sum % &model.p, "lane {i}");
             assert_eq!(model.of_element(&added[i]), (sum + model.of_element(&start[i])) % &model.p);
+        }
+    });
+}
+
+/// Packs the first `N` pairs of these elements.
+pub(crate) fn pack<F: Field, S, const N: usize>(elements: &[Element<F, S>]) -> Packed<F, S, N> {
+    Packed::new(from_fn(|i| [&elements[2 * i], &elements[2 * i + 1]]))
+}
+
+/// Checks every operation on `N` packed pairs.
+fn packed<F: Field, const N: usize>(model: &Model) {
+    let p = &model.p;
+    for_all(16, vec(model.words(), 4 * N), &|words| {
+        let x = factors::<F>(&words);
+        let a: Vec<BigUint> = x.iter().map(|x| model.of_operand(x)).collect();
+        let (mut left, mut right) = (pack::<F, _, N>(&x), pack(&x[2 * N..]));
+        let check = |result: Packed<F, _, N>, expected: &dyn Fn(usize) -> BigUint| {
+            for (i, element) in result.unpack().0.as_flattened().iter().enumerate() {
+                assert_eq!(model.of_element(element), expected(i) % p, "lane {i}");
+            }
+        };
+        check(&left * &right, &|i| &a[i] * &a[2 * N + i]);
+        check(left.crosswise(&right), &|i| &a[i ^ 1] * &a[2 * N + i]);
+        check(left.square(), &|i| &a[i] * &a[i]);
+
+        let carried: Vec<FieldElement<F>> = words.iter().map(|words| with_words(words)).collect();
+        let Pairs(mixed) = pack::<F, _, N>(&carried).sum_and_difference().unpack();
+        for (mixed, pair) in mixed.iter().zip(carried.chunks(2)) {
+            let (a, b) = (model.of_element(&pair[0]), model.of_element(&pair[1]));
+            assert_eq!(mixed.map(|z| model.of_operand(&z)), [(&a + &b) % p, (a + p - b) % p]);
+        }
+
+        // Each round exchanges other pairs, and `moved` has a bit for those that have changed sides.
+        let mut moved = 0;
+        for choices in 0..1 << N {
+            Packed::conditional_swap(
+                &mut left,
+                &mut right,
+                from_fn(|i| Choice::from(choices >> i & 1)),
+            );
+            moved ^= usize::from(choices);
+            for (side, packed) in [&left, &right].into_iter().enumerate() {
+                for (i, element) in packed.unpack().0.as_flattened().iter().enumerate() {
+                    let origin = side ^ (moved >> (i / 2) & 1);
+                    assert_eq!(element.words(), x[2 * N * origin + i].words(), "lane {i}");
+                }
+            }
         }
     });
 }

@@ -3,8 +3,6 @@
 use csidh_curve::{Curve, Point, PreparedPoint};
 use csidh_fp::{Field, FieldElement};
 
-use crate::progression::progression;
-
 /// The x-coordinates of P, 2P, …, `HALF`·P over one denominator, for P of order 2 · `HALF` + 1.
 pub(super) struct Kernel<F: Field, const HALF: usize> {
     pub(super) x: [FieldElement<F>; HALF],
@@ -15,11 +13,15 @@ impl<F: Field, const HALF: usize> Kernel<F, HALF> {
     pub(super) fn new(curve: &Curve<F>, generator: &Point<F>) -> Self {
         let mut kernel = Self { x: [generator.x; HALF], z: generator.z };
         let once = PreparedPoint::new(*generator);
-        progression([once, curve.double(&once)], &once, HALF - 1, |i, multiple| {
-            kernel.x[..=i].iter_mut().for_each(|x| *x *= multiple.point.z);
-            kernel.x[i + 1] = multiple.point.x * kernel.z;
+        let (mut before, mut multiple) = (once, curve.double(&once));
+        for i in 1..HALF {
+            if i > 1 {
+                (before, multiple) = (multiple, multiple.add(&once, &before));
+            }
+            kernel.x[..i].iter_mut().for_each(|x| *x *= multiple.point.z);
+            kernel.x[i] = multiple.point.x * kernel.z;
             kernel.z *= multiple.point.z;
-        });
+        }
         kernel
     }
 

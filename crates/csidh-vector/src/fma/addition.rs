@@ -1,7 +1,6 @@
-//! The kernels for sums and differences of single elements.
+//! The kernels for sums and differences.
 
 use super::assembler::{Assembler, Below, Ymm, at, emit};
-use super::layout::VECTOR;
 use crate::Sign;
 
 fn instruction(sign: Sign) -> &'static str {
@@ -23,22 +22,58 @@ impl Assembler<'_> {
             self.estimate_quotient(quotient(index), sign);
         }
         for vector in 0..self.layout.vectors(self.radix.limbs) {
-            self.load_single(a, "rdi", vector);
-            self.load_single(b, "rdx", vector);
+            self.load(a, "rdi", vector);
+            self.load(b, "rdx", vector);
             for (index, &sign) in signs.iter().enumerate() {
                 let instruction = instruction(sign);
                 emit!(self, "{instruction} {sum}, {a}, {b}");
                 if carried {
-                    let digits = self.radix.minus_p();
-                    let digit = |limb| digits.get(4 * vector + limb).map_or(0.0, |&d| d as f64);
-                    let (quotient, minus_p) = (quotient(index), self.constant(digit));
-                    emit!(self, "vfmadd231pd {sum}, {quotient}, {minus_p}");
+                    self.subtract_multiple(sum, quotient(index), vector);
                     self.carry(sum, cuts(index), &mut below[index]);
                 }
-                let place = at("rsi", index * self.element_size() + VECTOR * vector);
-                emit!(self, "vmovapd {place}, {sum}");
+                self.store("rsi", index * self.layout.padded_vectors() + vector, sum);
             }
         }
+    }
+
+    /// Writes (a + b, a − b) at rsi for each packed pair (a, b) at rdi. If `carried`, it reduces
+    /// them as [`Self::add`] does.
+    pub(super) fn add_pairs(&mut self, carried: bool) {
+        let (layout, count) = (self.layout, self.layout.vectors(self.radix.limbs));
+        let (own, signs, sums, quotient) = (Ymm(0), Ymm(1), Ymm(2), Ymm(3));
+        let sign = |lane: usize| [1.0, -1.0][lane / layout.span() % 2];
+        let place = at("rcx", self.table.place(&[std::array::from_fn(sign)]));
+        emit!(self, "vmovapd {signs}, {place}");
+        let compute = |asm: &mut Self, vector: usize| {
+            asm.load(own, "rdi", vector);
+            asm.load_swapped(sums, "rdi", vector);
+            emit!(asm, "vfmadd231pd {sums}, {own}, {signs}");
+        };
+        if carried {
+            self.set_zero(quotient);
+            for vector in layout.limbs.saturating_sub(2) / layout.span()..count {
+                compute(self, vector);
+                self.add_to_estimate(quotient, sums, vector);
+            }
+            self.round_estimate(quotient, own);
+        }
+        let below = &mut Below::Nothing;
+        for vector in 0..count {
+            compute(self, vector);
+            if carried {
+                self.subtract_multiple(sums, quotient, vector);
+                self.carry(sums, [Ymm(4), Ymm(5)], below);
+            }
+            self.store("rsi", vector, sums);
+        }
+        self.pad();
+    }
+
+    /// Subtracts `quotient` times p from this vector of limbs.
+    fn subtract_multiple(&mut self, limbs: Ymm, quotient: Ymm, vector: usize) {
+        let (digits, first) = (self.radix.minus_p(), vector * self.layout.span());
+        let minus_p = self.constant(|limb| digits.get(first + limb).map_or(0.0, |&d| d as f64));
+        emit!(self, "vfmadd231pd {limbs}, {quotient}, {minus_p}");
     }
 
     /// The quotient of the sum by p, from its two top limbs, in every lane.

@@ -80,10 +80,7 @@ impl Layout {
 
     /// A reduction makes the vectors of its result in these strips.
     pub(super) fn fold_strips(self) -> Vec<Range<usize>> {
-        // Limbs are stored two at a time, so with one limb to a vector a strip has an even start.
-        let (unit, count) = (if self.ways == 4 { 2 } else { 1 }, self.vectors(self.limbs));
-        let strips = balanced(count.div_ceil(unit), Self::FOLD_COLUMNS / unit);
-        strips.into_iter().map(|strip| unit * strip.start..count.min(unit * strip.end)).collect()
+        balanced(self.vectors(self.limbs), Self::FOLD_COLUMNS)
     }
 
     /// The first vector that a reduction carries: the one with the lowest column that it folds.
@@ -91,8 +88,13 @@ impl Layout {
         self.limbs / self.span()
     }
 
-    // The work area holds the columns, two spare vectors, the second operand, the shifted
-    // copies of the first, the diagonal of a square, and any high accumulators. These are offsets in bytes.
+    /// The vectors of packed elements. Each element is padded with zeros to a multiple of four limbs.
+    pub(super) fn padded_vectors(self) -> usize {
+        self.vectors(self.limbs.next_multiple_of(4))
+    }
+
+    // The work area holds the columns, two spare vectors, the shifted copies of the first operand,
+    // the diagonal of a square, and any high accumulators. These are offsets in bytes.
 
     pub(super) fn column(self, vector: usize) -> usize {
         VECTOR * vector
@@ -102,15 +104,9 @@ impl Layout {
         VECTOR * (self.column_vectors() + index)
     }
 
-    pub(super) fn multiplier(self, vector: usize) -> usize {
-        self.spare(2) + VECTOR * vector
-    }
-
     pub(super) fn copy(self, shift: usize, vector: usize) -> usize {
-        // A single second operand is read where it is.
-        let multipliers = if self.ways == 1 { 0 } else { self.vectors(self.limbs) };
         let before: usize = (0..shift).map(|shift| self.copy_vectors(shift)).sum();
-        self.multiplier(multipliers) + VECTOR * (before + vector)
+        self.spare(2) + VECTOR * (before + vector)
     }
 
     pub(super) fn diagonal(self, row: usize) -> usize {

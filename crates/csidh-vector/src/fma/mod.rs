@@ -5,13 +5,13 @@ mod addition;
 mod assembler;
 mod layout;
 mod montgomery;
+mod packing;
 mod product;
 mod proof;
 mod radix;
 mod reduction;
 mod strips;
 mod tiles;
-mod transfer;
 
 use num_bigint::BigUint;
 
@@ -21,7 +21,7 @@ use self::proof::{Invariant, Proof, ProvedLayout};
 use self::radix::Radix;
 use crate::Inexact;
 use crate::Sign::{Minus, Plus};
-use crate::source::{Field, Kernels, Lanes};
+use crate::source::{Field, Kernels, Lanes, Packing};
 
 /// Writes the backend on the fewest limbs for which the arithmetic modulo `p` is provably exact.
 pub fn field(p: &BigUint) -> Result<Field, Inexact> {
@@ -53,7 +53,7 @@ fn with_radix(p: &BigUint, limbs: usize, width: usize) -> Result<Field, Inexact>
         constants: [scale, 2 * scale, 0].map(|exponent| radix.power_of_two(exponent)),
         work_words: VECTOR / 8 * work_vectors.fold(0, usize::max),
         table: table.words(),
-        kernels,
+        kernels: kernels.listing(String::clone),
         unit_constants: String::new(),
     })
 }
@@ -81,8 +81,16 @@ fn kernels(radix: &Radix, proof: &Proof, table: &mut Table) -> Kernels<String> {
         square: write(layout, &|asm| asm.first_product(Terms::Triangle)),
         carry: write(layout, &|asm| asm.carry_columns()),
         reduce: write(layout.for_reduction(), &|asm| asm.reduce()),
+        exchange: write(layout, &|asm| asm.exchange()),
     };
-    Kernels { additions, lanes: proof.layouts.iter().map(lanes).collect() }
+    let lanes = proof.layouts.iter().map(lanes).collect();
+    let packing = |&ProvedLayout { layout, .. }: &ProvedLayout| Packing {
+        pack: write(layout, &|asm| asm.pack()),
+        unpack: write(layout, &|asm| asm.unpack()),
+        swap: write(layout, &|asm| asm.swap()),
+        loose_pairs: write(layout, &|asm| asm.add_pairs(carried)),
+    };
+    Kernels { additions, lanes, packings: proof.layouts[1..].iter().map(packing).collect() }
 }
 
 #[cfg(test)]

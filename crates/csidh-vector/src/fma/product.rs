@@ -1,6 +1,6 @@
-//! The kernels that add a product or a square to unreduced columns.
+//! The kernels that start unreduced columns, or add a product or a square to them.
 //!
-//! This file lays the operands out in the work area. `strips` multiplies them when a vector holds
+//! This file lays the first operand out in the work area. `strips` multiplies them when a vector holds
 //! several limbs of an element, and `tiles` when it holds one limb of four.
 
 use super::assembler::{Assembler, Ymm, at, emit};
@@ -27,49 +27,70 @@ impl Assembler<'_> {
         self.product(terms);
     }
 
-    /// Adds to the columns at rdi the products of the elements listed at rsi and at rdx, or the
-    /// squares of those listed at rsi.
+    /// Adds to the columns at rdi the products of the elements at rsi and at rdx, or the squares of
+    /// those at rsi.
     pub(super) fn product(&mut self, terms: Terms) {
         let layout = self.layout;
-        self.copy_first_operand(terms);
-        if layout.ways == 1 {
-            let list = if terms == Terms::Triangle { "rsi" } else { "rdx" };
-            emit!(self, "mov rdx, [{list}]");
-        } else {
-            if terms == Terms::Rectangle {
-                self.gather("rdx", Self::store_multiplier);
-            }
-            let multipliers = at("rdi", layout.multiplier(0));
-            emit!(self, "lea rdx, {multipliers}");
+        if terms == Terms::Triangle {
+            emit!(self, "mov rdx, rsi");
         }
-        if layout.ways == 4 {
-            self.tiles(terms)
-        } else {
-            self.strips(&Grid::of_elements(layout, terms))
+        if layout.ways < 4 {
+            self.copy_first_operand(terms);
+            return self.strips(&Grid::of_elements(layout, terms));
         }
-    }
-
-    fn store_multiplier(&mut self, vector: usize, limbs: Ymm) {
-        let place = at("rdi", self.layout.multiplier(vector));
-        emit!(self, "vmovapd {place}, {limbs}");
+        // Tiles move no limbs between lanes, so only a square needs a copy.
+        if terms == Terms::Triangle {
+            self.copy_first_operand(terms);
+            let copy = at("rdi", layout.copy(0, 0));
+            emit!(self, "lea rsi, {copy}");
+        }
+        self.tiles(terms);
     }
 
     /// Writes the shifted copies of the first operand, doubled for a square.
     fn copy_first_operand(&mut self, terms: Terms) {
-        let (layout, previous) = (self.layout, Ymm(3));
+        let (layout, limbs, previous) = (self.layout, Ymm(0), Ymm(3));
         self.set_zero(previous);
-        self.gather("rsi", |asm, vector, limbs| {
+        for vector in 0..layout.copy_vectors(0) {
+            self.load(limbs, "rsi", vector);
             if terms == Terms::Triangle {
-                if layout.ways > 1 {
-                    asm.store_multiplier(vector, limbs);
-                }
-                emit!(asm, "vaddpd {limbs}, {limbs}, {limbs}");
+                emit!(self, "vaddpd {limbs}, {limbs}, {limbs}");
             }
-            asm.store_copies(terms, vector, previous, limbs);
-        });
+            self.store_copies(terms, vector, previous, limbs);
+        }
         if layout.copy_vectors(layout.span() - 1) > layout.copy_vectors(0) {
-            self.set_zero(Ymm(0));
-            self.store_copies(terms, layout.copy_vectors(0), previous, Ymm(0));
+            self.set_zero(limbs);
+            self.store_copies(terms, layout.copy_vectors(0), previous, limbs);
+        }
+    }
+
+    /// The kernel that zeroes the columns at rdi.
+    pub(super) fn clear(&mut self) {
+        self.zero_vectors("rdi", 0..self.layout.column_vectors());
+        self.reset_highs();
+    }
+
+    /// The kernel that sets the columns at rdi so that they reduce to the elements at rsi.
+    pub(super) fn widen(&mut self) {
+        let (first, count) = (self.divided(), self.layout.vectors(self.layout.limbs));
+        for vector in 0..count {
+            self.load(Ymm(0), "rsi", vector);
+            self.store("rdi", first + vector, Ymm(0));
+        }
+        self.zero_vectors("rdi", 0..first);
+        self.zero_vectors("rdi", first + count..self.layout.column_vectors());
+        self.reset_highs();
+    }
+
+    /// Empties the high accumulators of the work area, if it has any.
+    pub(super) fn reset_highs(&mut self) {
+        if self.layout.keeps_highs {
+            let bias = self.bias();
+            emit!(self, "vmovapd ymm0, {bias}");
+            for vector in 0..self.layout.column_vectors() {
+                let place = at("rdi", self.layout.high(vector));
+                emit!(self, "vmovapd {place}, ymm0");
+            }
         }
     }
 

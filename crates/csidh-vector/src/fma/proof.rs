@@ -316,7 +316,8 @@ impl Bounds<'_> {
         self.result(folded.low, remainder)
     }
 
-    /// A carried sum must also be strictly between −p and p, which the zero test relies on.
+    /// A carried sum must also be strictly between −p and p, which the zero test relies on. In every
+    /// layout its estimate has two terms that are not zero.
     fn addition(&self) -> Result<()> {
         let mut limbs = self.element(2);
         let (quotient, remainder) = self.quotient(&limbs, 2);

@@ -16,7 +16,8 @@ pub(super) struct Radix {
     pub(super) montgomery: Montgomery,
     /// The limbs of p + 1 above those of one step.
     pub(super) factor: Vec<i64>,
-    /// The columns are counted from the first that those steps leave. Row i is the weight of column `limbs` + i modulo p, between −p/2 and p/2. The last row is −p.
+    /// The columns are counted from the first that those steps leave. Row i is the weight of column
+    /// `limbs` + i modulo p, between −p/2 and p/2. The last row is −p.
     pub(super) rows: Vec<Vec<i64>>,
     /// For each column of a product, what one unit of it adds to the quotient by p after folding.
     /// Columns below `limbs` − 2 add too little to matter, and have 0.
@@ -40,8 +41,8 @@ impl Radix {
         let montgomery =
             if shares_vectors { Montgomery::NONE } else { Montgomery::new(p, limbs, width, 4) };
         // A top limb of a bit or two joins the one below, which can spare a vector in every row.
-        let upper = (p + 1u8) >> (width * montgomery.step);
-        let count = (upper.bits() as usize - 2).div_ceil(width);
+        let upper = montgomery.factor(p, width);
+        let count = (upper.bits() as usize).saturating_sub(2).div_ceil(width);
         let factor = signed_digits(upper.into(), count, width);
         let p = BigInt::from(p.clone());
         let half = &p >> 1;

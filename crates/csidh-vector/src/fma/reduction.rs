@@ -54,7 +54,7 @@ impl Assembler<'_> {
         emit!(self, "vmovapd {place}, {limbs}");
     }
 
-    /// Reduces the columns at rdi to consecutive elements at rsi.
+    /// Reduces the columns at rdi to packed elements at rsi.
     pub(super) fn reduce(&mut self) {
         let layout = self.layout;
         self.divide_low_columns();
@@ -68,9 +68,8 @@ impl Assembler<'_> {
                 self.close(accumulator, high_parts);
                 self.carry(accumulator.low, CUTS, carries);
                 self.drop_padding(accumulator.low, vector);
+                self.store("rsi", vector, accumulator.low);
             }
-            let result: Vec<Ymm> = accumulators.iter().map(|accumulator| accumulator.low).collect();
-            self.scatter(strip.start, &result);
         }
     }
 
@@ -98,20 +97,31 @@ impl Assembler<'_> {
             if vector >= layout.first_folded() {
                 self.carry_and_store(Ymm(0), self.divided() + vector, below);
             }
-            let fraction = |limb| fractions.get(vector * layout.span() + limb).map_or(0.0, |f| *f);
-            let (sum, fractions) = ([even, odd][vector % 2], self.constant(fraction));
-            emit!(self, "vfmadd231pd {sum}, ymm0, {fractions}");
+            self.add_to_estimate([even, odd][vector % 2], Ymm(0), vector);
         }
-        // Addition commutes, so all lanes of an element end with the same sum.
         emit!(self, "vaddpd {even}, {even}, {odd}");
-        if layout.span() == 4 {
-            emit!(self, "vperm2f128 {odd}, {even}, {even}, 1", "vaddpd {even}, {even}, {odd}");
-        }
-        if layout.span() > 1 {
-            emit!(self, "vpermilpd {odd}, {even}, 5", "vaddpd {even}, {even}, {odd}");
-        }
+        self.round_estimate(even, odd);
         let quotient = at("rdi", layout.spare(QUOTIENT));
-        emit!(self, "vroundpd {even}, {even}, 8", "vmovapd {quotient}, {even}");
+        emit!(self, "vmovapd {quotient}, {even}");
+    }
+
+    /// Adds to an estimate of the quotient what this vector of limbs contributes.
+    pub(super) fn add_to_estimate(&mut self, estimate: Ymm, limbs: Ymm, vector: usize) {
+        let (fractions, first) = (&self.radix.fractions, vector * self.layout.span());
+        let fractions = self.constant(|limb| fractions.get(first + limb).map_or(0.0, |f| *f));
+        emit!(self, "vfmadd231pd {estimate}, {limbs}, {fractions}");
+    }
+
+    /// Sums the lanes of each element, and rounds. Addition commutes, so all of them end with the
+    /// same integer.
+    pub(super) fn round_estimate(&mut self, sum: Ymm, spare: Ymm) {
+        if self.layout.span() == 4 {
+            emit!(self, "vperm2f128 {spare}, {sum}, {sum}, 1", "vaddpd {sum}, {sum}, {spare}");
+        }
+        if self.layout.span() > 1 {
+            emit!(self, "vpermilpd {spare}, {sum}, 5", "vaddpd {sum}, {sum}, {spare}");
+        }
+        emit!(self, "vroundpd {sum}, {sum}, 8");
     }
 
     /// Adds all rows to one strip of the lower columns, and returns its accumulators.

@@ -13,17 +13,16 @@ pub(super) fn pass(layout: Layout, i: usize, j: usize) -> usize {
 }
 
 impl Assembler<'_> {
-    /// Multiplies the copy in the work area by the limbs at rdx.
+    /// Multiplies the limbs at rsi by those at rdx. For a square, the former are a doubled copy.
     pub(super) fn tiles(&mut self, terms: Terms) {
         let (layout, half) = (self.layout, VECTOR * self.layout.tile());
-        // A tile has its columns at rax, its multipliers at rdx, and its part of the copy near rsi.
-        let copy = at("rdi", layout.copy(0, 0) + AHEAD);
-        emit!(self, "mov rax, rdi", "lea rsi, {copy}");
+        // A tile has its columns at rax, its multipliers at rdx, and its other limbs near rsi.
+        emit!(self, "mov rax, rdi", "add rsi, {AHEAD}");
         if layout.tile() == layout.limbs {
             return self.tile(terms);
         }
         if terms == Terms::Rectangle {
-            // The copy takes its halves in turn, and the multipliers move on after every second tile.
+            // The halves at rsi take turns, and the multipliers move on after every second tile.
             emit!(self, "mov r8, {half}", "xor r9d, r9d");
             self.repeat(4, |asm| {
                 asm.tile(terms);

@@ -16,14 +16,14 @@ pub(super) struct Zmm(pub(super) usize);
 /// A general register that points to data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Base {
-    /// The work area, or the first operand of an addition.
+    /// The work area of a product, or the first operand of any other kernel.
     Rdi,
-    /// The results, or the list of first operands.
+    /// The first operand of a product, or the results of any other kernel.
     Rsi,
-    /// The second operand of an addition, or the list of second operands.
+    /// The second operand.
     Rdx,
     Table,
-    /// An element from a list, in one of r8 to r11.
+    /// An element that is being packed, in one of r8 to r11.
     Listed(usize),
 }
 
@@ -60,8 +60,9 @@ impl From<Place> for Operand {
 pub(super) enum Operation {
     Add,
     Subtract,
-    /// a and a mask of low bits.
+    /// a and the mask b.
     Mask,
+    Xor,
     /// a shifted right by b. A count of 64 gives zero.
     ShiftRight,
     /// `to` plus the low 52 bits of ab.
@@ -118,6 +119,11 @@ pub(super) enum Instruction {
     Discard {
         from: Zmm,
         lanes: usize,
+    },
+    /// Has no text. It asks the proof to show that these words are zero.
+    Skip {
+        from: Place,
+        words: usize,
     },
 }
 
@@ -183,6 +189,7 @@ impl Display for Instruction {
                     Operation::Add => "vpaddq",
                     Operation::Subtract => "vpsubq",
                     Operation::Mask => "vpandq",
+                    Operation::Xor => "vpxorq",
                     Operation::ShiftRight => "vpsrlvq",
                     Operation::AddLow => "vpmadd52luq",
                     Operation::AddHigh => "vpmadd52huq",
@@ -194,7 +201,7 @@ impl Display for Instruction {
                 };
                 writeln!(out, "{name} {to}, {a}, {b}")
             }
-            Self::Discard { .. } => Ok(()),
+            Self::Discard { .. } | Self::Skip { .. } => Ok(()),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The `x86_64-ifma` backend of one prime: unsigned limbs of 50 bits, multiplied by AVX-512 IFMA.
 
+mod addition;
 mod instruction;
+mod packing;
 mod product;
 mod proof;
 mod radix;
@@ -13,7 +15,7 @@ use self::instruction::{Instruction, LANES};
 use self::radix::{LIMB_BOUND, Radix, WIDTH, digits, widest};
 use self::writer::{Table, Writer};
 use crate::Sign::{Minus, Plus};
-use crate::source::{Field, Kernels, Lanes};
+use crate::source::{Field, Kernels, Lanes, Packing};
 use crate::{Inexact, require};
 
 /// The bits by which the conversion to an integer divides an element, to bring it below 2p.
@@ -31,10 +33,8 @@ fn with_radix(radix: &Radix) -> Result<Field, Inexact> {
     require(largest < p << SHRINK, Inexact::Result)?;
 
     let mut table = Table::default();
-    let all_ways = || [1, 2, 4].into_iter().filter(|&ways| ways <= widest(limbs));
-    let work_vectors = all_ways().map(|ways| Writer::new(radix, ways, &mut table).work_vectors());
-    let work_words = LANES * work_vectors.fold(0, usize::max);
-    let mut kernels = kernels(radix, all_ways(), &mut table);
+    let work_words = LANES * Writer::new(radix, widest(limbs), &mut table).column_vectors();
+    let mut kernels = kernels(radix, &mut table);
     proof::prove(radix, &mut kernels, &table.words, work_words)?;
 
     let scale = WIDTH * radix.montgomery.columns;
@@ -48,7 +48,7 @@ fn with_radix(radix: &Radix) -> Result<Field, Inexact> {
         constants: [scale, 2 * scale, SHRINK].map(|exponent| radix.power_of_two(exponent)),
         work_words,
         table: table.words,
-        kernels: kernels.map(|code| code.iter().map(Instruction::to_string).collect()),
+        kernels: kernels.listing(|code| code.iter().map(Instruction::to_string).collect()),
         unit_constants: format!(
             "unit_constants: IfmaPrime {{ const MODULUS: &[u64] = &{:?}; const OFFSET: &[u64] = &{:?}; const STEP: usize = {};
             const FACTOR: &[u64] = &{:?}; const ROWS: &[u64] = &{:?}; }},",
@@ -61,11 +61,8 @@ fn with_radix(radix: &Radix) -> Result<Field, Inexact> {
     })
 }
 
-fn kernels(
-    radix: &Radix,
-    all_ways: impl Iterator<Item = usize>,
-    table: &mut Table,
-) -> Kernels<Vec<Instruction>> {
+fn kernels(radix: &Radix, table: &mut Table) -> Kernels<Vec<Instruction>> {
+    let all_ways = || [1, 2, 4].into_iter().filter(|&ways| ways <= widest(radix.limbs));
     let mut write = |ways: usize, kernel: &dyn Fn(&mut Writer<'_>)| {
         let mut writer = Writer::new(radix, ways, table);
         kernel(&mut writer);
@@ -87,8 +84,16 @@ fn kernels(
         square: write(ways, &|writer| writer.square()),
         carry: write(ways, &|writer| writer.carry_columns()),
         reduce: write(ways, &|writer| writer.reduce()),
+        exchange: write(ways, &|writer| writer.exchange()),
     };
-    Kernels { additions, lanes: all_ways.map(lanes).collect() }
+    let lanes = all_ways().map(lanes).collect();
+    let packing = |ways| Packing {
+        pack: write(ways, &|writer| writer.pack()),
+        unpack: write(ways, &|writer| writer.unpack()),
+        swap: write(ways, &|writer| writer.swap()),
+        loose_pairs: write(ways, &|writer| writer.add_pairs()),
+    };
+    Kernels { additions, lanes, packings: all_ways().skip(1).map(packing).collect() }
 }
 
 #[cfg(test)]
@@ -104,6 +109,10 @@ mod tests {
         // Thirteen rows of 50 bits overflow the top limb.
         assert_eq!(verdict(Radix::new(&modulus(550), 12)), Some(Inexact::Factor));
         assert_eq!(verdict(Radix { top_bound: 1000, ..usual() }), Some(Inexact::Result));
+        // These top limbs are large enough to reach the last column, so it needs its row.
+        let mut large_top = Radix::new(&modulus(525), 12);
+        large_top.rows.pop();
+        assert_eq!(verdict(large_top), Some(Inexact::Top));
         let offset = vec![1 << WIDTH; 12];
         assert_eq!(verdict(Radix { offset, ..usual() }), Some(Inexact::Negative));
     }

@@ -4,6 +4,7 @@
 //! the row takes the first operand moved up by j mod s limbs, so that its terms line up with the
 //! columns.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::instruction::Operation::{Add, AddHigh, AddLow, MoveUp, PermuteBoth};
@@ -15,13 +16,15 @@ use super::writer::{Accumulator, SCRATCH, TEMPORARY, Writer, ZERO};
 const MOVED: Zmm = SCRATCH[0];
 const MULTIPLIER: Zmm = SCRATCH[1];
 
+const OPERANDS: [Place; 2] = [Place(Base::Rsi, 0), Place(Base::Rdx, 0)];
+
 /// The rows of one product.
 pub(super) struct Rows {
     pub(super) count: usize,
     /// The vectors that hold their multipliers.
     pub(super) multipliers: Place,
-    /// The limbs of the operand that they multiply.
-    pub(super) limbs: usize,
+    /// The limbs that they multiply. The operand has no others but zeros.
+    pub(super) limbs: Range<usize>,
     /// The vector of the column in which the first row starts.
     pub(super) first_vector: usize,
     /// Whether row j takes only the limbs above j.
@@ -29,23 +32,17 @@ pub(super) struct Rows {
 }
 
 impl Writer<'_> {
-    /// The vectors of the work area: the columns, and two packed operands.
-    pub(super) fn work_vectors(&self) -> usize {
-        self.column_vectors() + if self.ways == 1 { 0 } else { 2 * self.vectors(self.radix.limbs) }
-    }
-
     /// The kernel that zeroes the columns.
     pub(super) fn clear(&mut self) {
         (0..self.column_vectors()).for_each(|vector| self.store(self.column(vector), ZERO));
     }
 
-    /// The kernel that sets the columns so that they reduce to the elements listed at rsi.
+    /// The kernel that sets the columns so that they reduce to the elements at rsi.
     pub(super) fn widen(&mut self) {
-        let (elements, first) =
-            (self.listed(Base::Rsi, 0), self.vectors(self.radix.montgomery.columns));
+        let first = self.vectors(self.radix.montgomery.columns);
         for vector in 0..self.column_vectors() {
             if (first..first + self.vectors(self.radix.limbs)).contains(&vector) {
-                self.gather(MOVED, &elements, vector - first);
+                self.load_limbs(MOVED, OPERANDS[0], vector - first);
                 self.store(self.column(vector), MOVED);
             } else {
                 self.store(self.column(vector), ZERO);
@@ -53,10 +50,10 @@ impl Writer<'_> {
         }
     }
 
-    /// The kernel that sets the columns to the products of the elements listed at rsi and at rdx, or
-    /// adds those products to them.
+    /// The kernel that sets the columns to the products of the elements at rsi and at rdx, or adds
+    /// those products to them.
     pub(super) fn product(&mut self, is_added: bool) {
-        let [a, b] = [(Base::Rsi, 0), (Base::Rdx, 1)].map(|(list, index)| self.pack(list, index));
+        let [a, b] = OPERANDS;
         let rows = self.rows_of_element(b, false);
         self.columns(
             0..self.column_vectors(),
@@ -71,34 +68,44 @@ impl Writer<'_> {
         );
     }
 
-    /// The kernel that sets the columns to the squares of the elements listed at rsi: twice the terms
+    /// The kernel that sets the columns to the squares of the elements at rsi: twice the terms
     /// above the diagonal, and those on it. The columns are exactly those of a product.
     pub(super) fn square(&mut self) {
-        let a = self.pack(Base::Rsi, 0);
-        let rows = self.rows_of_element(a, true);
+        let a = OPERANDS[0];
+        let (rows, first_of_block) = (self.rows_of_element(a, true), Cell::new(0));
         self.columns(
             0..self.column_vectors(),
             |writer, _, to| writer.push(Instruction::Zero(to)),
             |writer, block| {
+                first_of_block.set(block.start);
                 writer.rows(&rows, block, |writer, vector, shift| writer.move_up(a, vector, shift))
             },
             |writer, vector, columns| {
                 writer.compute(Add, columns, columns, columns);
-                writer.add_diagonal(columns, a, vector);
+                if vector % 2 == 0 || vector == first_of_block.get() {
+                    writer.square_limbs(a, vector / 2);
+                }
+                writer.add_diagonal(columns, vector);
                 writer.store(writer.column(vector), columns);
             },
         );
     }
 
-    /// The square of limb i has its low half in column 2i, and its high half in the next.
-    fn add_diagonal(&mut self, columns: Zmm, a: Place, vector: usize) {
+    /// Leaves in the scratch registers both halves of the squares of one vector of limbs. They serve
+    /// two vectors of columns.
+    fn square_limbs(&mut self, a: Place, vector: usize) {
         let [limbs, low, high] = SCRATCH;
-        self.load_packed(limbs, a, vector / 2);
+        self.load_limbs(limbs, a, vector);
         for (half, operation) in [(low, AddLow), (high, AddHigh)] {
             self.push(Instruction::Zero(half));
             self.compute(operation, half, limbs, limbs);
         }
         self.push(Instruction::ShiftLeft { to: high, from: high, bits: 52 - WIDTH as u32 });
+    }
+
+    /// Adds those squares. That of limb i has its low half in column 2i, and its high half in the next.
+    fn add_diagonal(&mut self, columns: Zmm, vector: usize) {
+        let [_, low, high] = SCRATCH;
         let (ways, first) = (self.ways, vector % 2 * self.span());
         let source = |lane: usize| {
             let column = first + lane / ways;
@@ -120,9 +127,9 @@ impl Writer<'_> {
     ) {
         let span = self.span();
         for shift in 0..span {
-            for vector in 0..self.vectors(rows.limbs + shift) {
+            for vector in (rows.limbs.start + shift) / span..self.vectors(rows.limbs.end + shift) {
                 // Limb i of the operand is at position i + `shift` of its copy.
-                let positions = vector * span..((vector + 1) * span).min(rows.limbs + shift);
+                let positions = vector * span..((vector + 1) * span).min(rows.limbs.end + shift);
                 let column = |row: usize| rows.first_vector + row / span + vector;
                 let has_terms = |&row: &usize| {
                     block.contains(&column(row))
@@ -144,14 +151,14 @@ impl Writer<'_> {
 
     fn rows_of_element(&self, multipliers: Place, is_triangle: bool) -> Rows {
         let limbs = self.radix.limbs;
-        Rows { count: limbs, multipliers, limbs, first_vector: 0, is_triangle }
+        Rows { count: limbs, multipliers, limbs: 0..limbs, first_vector: 0, is_triangle }
     }
 
     /// One vector of a packed operand that is moved up by `shift` limbs.
     fn move_up(&mut self, operand: Place, vector: usize, shift: usize) -> Zmm {
         let mut read = |to: Zmm, vector: Option<usize>| {
             let vector = vector.filter(|&vector| vector < self.vectors(self.radix.limbs));
-            vector.inspect(|&vector| self.load_packed(to, operand, vector)).map_or(ZERO, |_| to)
+            vector.inspect(|&vector| self.load_limbs(to, operand, vector)).map_or(ZERO, |_| to)
         };
         let here = read(MOVED, Some(vector));
         if shift > 0 {
@@ -159,35 +166,5 @@ impl Writer<'_> {
             self.compute(MoveUp(shift * self.ways), MOVED, here, below);
         }
         MOVED
-    }
-
-    fn load_packed(&mut self, to: Zmm, operand: Place, vector: usize) {
-        match self.ways {
-            1 => self.gather(to, &[operand], vector),
-            _ => self.load(to, operand.plus(LANES * vector)),
-        }
-    }
-
-    /// Interleaves the listed elements as operand `index` of the work area, and returns its place.
-    /// A single element is read where it is.
-    fn pack(&mut self, list: Base, index: usize) -> Place {
-        if self.ways == 1 {
-            return self.listed(list, index)[0];
-        }
-        let (elements, vectors) = (self.listed(list, 0), self.vectors(self.radix.limbs));
-        let place = self.column(self.column_vectors() + index * vectors);
-        for vector in 0..vectors {
-            self.gather(MOVED, &elements, vector);
-            self.store(place.plus(LANES * vector), MOVED);
-        }
-        place
-    }
-
-    /// Reads a list into the address registers from number `first` on.
-    fn listed(&mut self, list: Base, first: usize) -> Vec<Place> {
-        for way in 0..self.ways {
-            self.push(Instruction::Address { to: first + way, from: Place(list, way) });
-        }
-        (first..first + self.ways).map(|index| Place(Base::Listed(index), 0)).collect()
     }
 }

@@ -2,14 +2,15 @@
 //!
 //! It runs the kernels' own instructions on the prime's real table, with a range of values in place
 //! of each lane. It shows that no factor exceeds 52 bits, that no sum or difference wraps around, that
-//! no high half leaves the top vector, and that each result is within the bounds of an operand again.
+//! no high half or column is left out, and that each result is within the bounds of an operand again.
 //! `docs/vector-backends.md` has the argument.
 
 use std::array::from_fn;
+use std::iter::repeat_n;
 
 use super::instruction::{Base, Instruction, LANES, Operand, Operation, Place};
 use super::radix::{LIMB_BOUND, Radix};
-use crate::source::{Kernels, Lanes};
+use crate::source::{Kernels, Lanes, Packing};
 use crate::{Inexact, MAX_TERMS, require};
 
 type Result<T> = std::result::Result<T, Inexact>;
@@ -36,7 +37,8 @@ impl Range {
     }
 
     fn product(self, other: Self) -> Result<u128> {
-        require(self.1 >> 52 == 0 && other.1 >> 52 == 0, Inexact::Factor)?;
+        // The multiplier ignores all but 52 bits of a factor, which does no harm in a product with zero.
+        require((self.1 | other.1) >> 52 == 0 || other.1 == 0, Inexact::Factor)?;
         Ok(u128::from(self.1) * u128::from(other.1))
     }
 }
@@ -47,8 +49,6 @@ struct Memory<'a> {
     rdi: Vec<Range>,
     rsi: Vec<Range>,
     rdx: &'a [Range],
-    /// Every element of a list has these ranges.
-    listed: &'a [Range],
     table: &'a [u64],
 }
 
@@ -58,7 +58,8 @@ impl Memory<'_> {
             Base::Rdi => self.rdi[word],
             Base::Rsi => self.rsi[word],
             Base::Rdx => self.rdx[word],
-            Base::Listed(_) => self.listed[word],
+            // The one kernel that takes a list finds the ranges of all its elements here.
+            Base::Listed(_) => self.rdx[word],
             Base::Table => Range(self.table[word], self.table[word]),
         }
     }
@@ -113,6 +114,9 @@ impl Memory<'_> {
                         Inexact::Top,
                     )?;
                 }
+                Instruction::Skip { from, words } => {
+                    require((0..words).all(|i| self.read(from.plus(i)).1 == 0), Inexact::Top)?;
+                }
             }
         }
         Ok(())
@@ -132,6 +136,7 @@ fn compute(
         Operation::Add => x.add(y)?,
         Operation::Subtract => Range(x.0.checked_sub(y.1).ok_or(Inexact::Negative)?, x.1 - y.0),
         Operation::Mask => Range(0, x.1.min(y.constant())),
+        Operation::Xor => unreachable!("only the exchange has it, and that computes nothing"),
         Operation::ShiftRight => Range(0, x.1.unbounded_shr(y.constant() as u32)),
         Operation::AddLow => old.add(Range(0, x.product(y)?.min((1 << 52) - 1) as u64))?,
         Operation::AddHigh => old.add(Range(0, (x.product(y)? >> 52) as u64))?,
@@ -161,13 +166,23 @@ pub(super) fn prove(
 
     let [add, sub, loose_add, loose_sub, loose_both] = &kernels.additions;
     // An addition of zero is also what carries a loose element.
-    proof.addition(add, &loose, &carried, 1)?;
-    proof.addition(sub, &carried, &carried, 1)?;
+    proof.elements(add, [&loose, &carried], &carried)?;
+    proof.elements(sub, [&carried, &carried], &carried)?;
     for (code, results) in [(loose_add, 1), (loose_sub, 1), (loose_both, 2)] {
-        proof.addition(code, &carried, &loose, results)?;
+        proof.elements(code, [&carried, &carried], &loose.repeat(results))?;
     }
-    (kernels.lanes.iter_mut().enumerate())
-        .try_for_each(|(index, lanes)| proof.products(lanes, 1 << index))
+    let mut packings = kernels.packings.iter().zip([2, 4]);
+    packings.try_for_each(|(packing, ways)| proof.packing(packing, ways))?;
+    kernels
+        .lanes
+        .iter_mut()
+        .zip([1, 2, 4])
+        .try_for_each(|(lanes, ways)| proof.products(lanes, ways))
+}
+
+/// The ranges of this many packed elements, each of which has the ranges `limbs`.
+fn packed(limbs: &[Range], ways: usize) -> Vec<Range> {
+    limbs.iter().flat_map(|&limb| repeat_n(limb, ways)).collect()
 }
 
 struct Proof<'a> {
@@ -177,56 +192,63 @@ struct Proof<'a> {
     work_words: usize,
 }
 
-impl<'a> Proof<'a> {
-    fn memory(&self, rdi: Vec<Range>, results: usize) -> Memory<'a> {
-        let rsi = vec![Range::ANY; results * self.carried.len()];
-        Memory { rdi, rsi, rdx: self.carried, listed: self.loose, table: self.table }
-    }
-
-    /// Runs a kernel that writes elements, all of whose words must be within `bounds`.
-    fn results(mut memory: Memory<'_>, code: &[Instruction], bounds: &[Range]) -> Result<()> {
-        memory.run(code)?;
-        let fits =
-            memory.rsi.iter().zip(bounds.iter().cycle()).all(|(word, bound)| word.1 <= bound.1);
-        require(fits, Inexact::Result)
-    }
-
-    fn addition(
+impl Proof<'_> {
+    /// Runs a kernel on the operands at rdi and at rdx. It must write every word of its results,
+    /// within `bounds`.
+    fn elements(
         &self,
         code: &[Instruction],
-        first: &[Range],
+        [rdi, rdx]: [&[Range]; 2],
         bounds: &[Range],
-        results: usize,
     ) -> Result<()> {
-        Self::results(self.memory(first.to_vec(), results), code, bounds)
+        let rsi = vec![Range::ANY; bounds.len()];
+        let mut memory = Memory { rdi: rdi.to_vec(), rsi, rdx, table: self.table };
+        memory.run(code)?;
+        require(
+            memory.rsi.iter().zip(bounds).all(|(word, bound)| word.1 <= bound.1),
+            Inexact::Result,
+        )
+    }
+
+    fn packing(&self, kernels: &Packing<Vec<Instruction>>, ways: usize) -> Result<()> {
+        let (carried, loose) = (&packed(self.carried, ways), &packed(self.loose, ways));
+        self.elements(&kernels.pack, [&[], self.carried], carried)?;
+        self.elements(&kernels.unpack, [carried, &[]], &self.carried.repeat(ways))?;
+        self.elements(&kernels.swap, [carried, &[]], carried)?;
+        self.elements(&kernels.loose_pairs, [carried, &[]], loose)
     }
 
     /// A product and a square must be exact, and so must a sum of up to [`MAX_TERMS`] products.
     fn products(&self, lanes: &mut Lanes<Vec<Instruction>>, ways: usize) -> Result<()> {
-        let fresh = self.memory(vec![Range::ANY; self.work_words], ways);
+        let (carried, loose) = (packed(self.carried, ways), packed(self.loose, ways));
+        let reduce =
+            |memory: &Memory<'_>| self.elements(&lanes.reduce, [&memory.rdi, &[]], &carried);
+        let rdi = vec![Range::ANY; self.work_words];
+        let fresh = Memory { rdi, rsi: loose.clone(), rdx: &loose, table: self.table };
         let mut largest = 1;
         for code in [&lanes.multiply, &lanes.square, &lanes.clear] {
             let mut memory = fresh.clone();
             memory.run(code)?;
             let written = memory.rdi.iter().map(|word| word.1).filter(|&word| word < u64::MAX);
             largest = written.fold(largest, u64::max);
-            Self::results(memory, &lanes.reduce, self.carried)?;
+            reduce(&memory)?;
         }
         // This leaves room for what a reduction adds. The run below shows that it is enough.
-        lanes.products_per_carry =
+        let products_per_carry =
             ((u64::MAX / largest) as usize).saturating_sub(3).clamp(1, MAX_TERMS);
 
-        let mut memory = Memory { listed: self.carried, ..fresh };
+        let mut memory = Memory { rsi: carried.clone(), ..fresh };
         memory.run(&lanes.widen)?;
-        memory.listed = self.loose;
+        memory.rsi.clone_from(&loose);
         for count in 1..=MAX_TERMS {
             memory.run(&lanes.product)?;
-            if count % lanes.products_per_carry == 0 || count == MAX_TERMS {
+            if count % products_per_carry == 0 || count == MAX_TERMS {
                 // The ranges only grow between two carries, so this covers the shorter sums.
-                Self::results(memory.clone(), &lanes.reduce, self.carried)?;
+                reduce(&memory)?;
                 memory.run(&lanes.carry)?;
             }
         }
+        lanes.products_per_carry = products_per_carry;
         Ok(())
     }
 }

@@ -10,6 +10,10 @@ pub(super) const WIDTH: usize = 50;
 /// The largest carried limb: 50 bits, and what a 64-bit column below it carries up.
 pub(super) const LIMB_BOUND: u64 = (1 << WIDTH) + (1 << (64 - WIDTH));
 
+/// With top limbs below this, a sum of their loose products stays within 50 bits. Nothing is then
+/// carried into the last column, as the proof confirms.
+const SMALL_TOP: u64 = 1 << 20;
+
 /// Elements are sums of `limbs` integers, limb i weighing 2^(50i). p fits in all but the top one,
 /// which takes the overflow of a reduction.
 #[derive(Debug)]
@@ -22,7 +26,7 @@ pub(super) struct Radix {
     /// The limbs of p + 1 above those of one Montgomery step.
     pub(super) factor: Vec<u64>,
     /// Row i is the weight of column `limbs` − 1 + i modulo p. Columns are counted from the first that
-    /// Montgomery's steps leave.
+    /// Montgomery's steps leave. The last column has no row if it is always zero.
     pub(super) rows: Vec<Vec<u64>>,
     /// A multiple of p with no limb below its bound. A subtraction adds it, to stay positive.
     pub(super) offset: Vec<u64>,
@@ -34,14 +38,18 @@ impl Radix {
         let shares_vectors = widest(limbs) > 1;
         let montgomery =
             if shares_vectors { Montgomery::NONE } else { Montgomery::new(p, limbs, WIDTH, 8) };
-        let upper = (p + 1u8) >> (WIDTH * montgomery.step);
+        let upper = montgomery.factor(p, WIDTH);
         let factor = digits(&upper, (upper.bits() as usize).div_ceil(WIDTH));
         let folded = limbs - 1..2 * limbs - montgomery.columns;
-        let rows: Vec<_> = folded.map(|column| digits(&(weight(column) % p), limbs - 1)).collect();
+        let mut rows: Vec<_> =
+            folded.map(|column| digits(&(weight(column) % p), limbs - 1)).collect();
 
         // Each row adds at most the top digit of p to the top limb, and the last row four times that.
         let top_of_p = digits(p, limbs - 1)[limbs - 2] + 1;
         let top_bound = (rows.len() as u64 + 4) * top_of_p + (4 << (64 - WIDTH));
+        if top_bound < SMALL_TOP {
+            rows.pop();
+        }
 
         let mut offset = vec![LIMB_BOUND; limbs - 1];
         offset.push(top_bound);
@@ -54,6 +62,11 @@ impl Radix {
     /// The words of an element, which is padded with zeros to a multiple of 32 bytes.
     pub(super) fn slots(&self) -> usize {
         self.limbs.next_multiple_of(4)
+    }
+
+    /// The limbs of p, and so of any row, up to the last that is not zero.
+    pub(super) fn digits_of_p(&self) -> usize {
+        (self.p.bits() as usize).div_ceil(WIDTH)
     }
 
     /// The limbs of 2^`exponent` mod p.

@@ -1,17 +1,17 @@
-//! The kernels that carry unreduced columns, that reduce them modulo p, and that add elements.
+//! The kernels that carry unreduced columns, and that reduce them modulo p.
 //!
 //! A reduction carries the upper columns and folds each down by a row of the table, which holds its
 //! weight modulo p. No row waits for another. The top limb takes the overflow, so there is no quotient.
 
 use std::ops::Range;
 
-use super::instruction::Operation::{Add, Subtract};
-use super::instruction::{Base, Instruction, Place, Zmm};
+use super::instruction::Operation::Add;
+use super::instruction::{Instruction, LANES, Place, Zmm};
 use super::product::Rows;
-use super::writer::{Accumulator, SCRATCH, Writer, ZERO};
-use crate::Sign;
+use super::writer::{Accumulator, RESULTS, SCRATCH, Writer, ZERO};
 
-const RESULTS: Place = Place(Base::Rsi, 0);
+/// With this many rows, a sum across the lanes costs less than the terms that it saves.
+const MANY_ROWS: usize = 12;
 
 impl Writer<'_> {
     /// The kernel that carries the columns, to make room for more products.
@@ -19,16 +19,18 @@ impl Writer<'_> {
         self.carry_in_place(0..2 * self.radix.limbs - 1);
     }
 
-    /// The kernel that reduces the columns to consecutive elements at rsi.
+    /// The kernel that reduces the columns to packed elements at rsi.
     pub(super) fn reduce(&mut self) {
         let (limbs, divided) = (self.radix.limbs, self.radix.montgomery.columns);
         self.radix.montgomery.steps().for_each(|step| self.divide_away(step));
         self.carry_in_place(divided + limbs - 1..2 * limbs - 1);
+        let without_row = divided + limbs - 1 + self.radix.rows.len()..2 * limbs;
+        let from = self.column(0).plus(self.ways * without_row.start);
+        self.push(Instruction::Skip { from, words: self.ways * without_row.len() });
         let first = self.vectors(divided);
         self.fold(
-            self.radix.rows.len(),
             |writer, vector, to| writer.load(to, writer.column(first + vector)),
-            |writer, row, to| writer.broadcast(to, writer.column(first), limbs - 1 + row),
+            |writer, block| writer.add_rows(block, writer.column(first)),
         );
     }
 
@@ -39,7 +41,7 @@ impl Writer<'_> {
         let rows = Rows {
             count: step.len(),
             multipliers: self.column(self.vectors(step.start)),
-            limbs: factor.len(),
+            limbs: factor.iter().take_while(|&&limb| limb == 0).count()..factor.len(),
             first_vector: self.vectors(first),
             is_triangle: false,
         };
@@ -51,49 +53,23 @@ impl Writer<'_> {
             SCRATCH[0]
         };
         self.columns(
-            rows.first_vector..self.vectors(first + rows.count + rows.limbs),
+            rows.first_vector..self.vectors(first + rows.count + rows.limbs.end),
             |writer, vector, to| writer.load(to, writer.column(vector)),
             |writer, block| writer.rows(&rows, block, moved_up),
             |writer, vector, columns| writer.store(writer.column(vector), columns),
         );
     }
 
-    /// Adds `count` rows of the table to the limbs below the top one, carries, and stores the results.
-    /// `start` loads a vector of those limbs, and `multiplier` that of a row.
-    fn fold(
+    /// Adds rows of the table to the limbs below the top one, carries, and stores the results. `start`
+    /// loads a vector of those limbs, and `terms` adds the rows to the accumulators of a block.
+    pub(super) fn fold(
         &mut self,
-        count: usize,
         start: impl Fn(&mut Self, usize, Zmm),
-        multiplier: impl Fn(&mut Self, usize, Zmm),
+        terms: impl Fn(&mut Self, &Range<usize>),
     ) {
-        let (radix, top) = (self.radix, self.radix.limbs - 1);
-        let terms = |writer: &mut Self, block: &Range<usize>| {
-            // With few vectors, the rows take two sets of accumulators in turn, so that a
-            // multiplication need not wait for the one before.
-            let sets = if block.len() <= 3 && count > 1 { 2 } else { 1 };
-            let slot = |set: usize, vector: usize| {
-                Accumulator::slot(set * block.len() + vector - block.start)
-            };
-            let vectors = block.start..block.end.min(writer.vectors(top));
-            let spares = || vectors.clone().filter(|_| sets == 2).map(|v| [slot(0, v), slot(1, v)]);
-            for [_, Accumulator { low, high }] in spares() {
-                [low, high].into_iter().for_each(|half| writer.push(Instruction::Zero(half)));
-            }
-            for (index, row) in radix.rows[..count].iter().enumerate() {
-                multiplier(writer, index, SCRATCH[0]);
-                for vector in vectors.clone() {
-                    let weight =
-                        writer.constant(vector, |limb| row.get(limb).map_or(0, |&digit| digit));
-                    writer.term(slot(index % sets, vector), SCRATCH[0], weight);
-                }
-            }
-            for [sum, spare] in spares() {
-                writer.compute(Add, sum.low, sum.low, spare.low);
-                writer.compute(Add, sum.high, sum.high, spare.high);
-            }
-        };
+        let top = self.radix.limbs - 1;
         self.columns(
-            0..self.vectors(radix.limbs),
+            0..self.vectors(top + 1),
             |writer, vector, to| {
                 start(writer, vector, to);
                 if vector == top / writer.span() {
@@ -103,70 +79,77 @@ impl Writer<'_> {
             terms,
             |writer, vector, limbs| {
                 writer.carry(limbs, vector, &(0..top));
-                writer.scatter(RESULTS, limbs, vector);
+                writer.store_limbs(RESULTS, limbs, vector);
             },
         );
-        for padding in self.vectors(radix.limbs)..self.vectors(radix.slots()) {
-            self.scatter(RESULTS, ZERO, padding);
+        for padding in self.padded_vectors().skip(self.vectors(top + 1)) {
+            self.store_limbs(RESULTS, ZERO, padding);
         }
     }
 
-    /// The kernel for the element at rdi plus or minus the one at rdx. It folds the top limb and carries.
-    pub(super) fn add_and_carry(&mut self, sign: Sign) {
-        let (top, offset) = (self.radix.limbs - 1, &self.radix.offset);
-        self.fold(
-            1,
-            |writer, vector, to| {
-                let [a, b] = writer.load_operands(vector);
-                writer.combine(to, [a, b], sign, |writer| writer.offset(vector));
-            },
-            |writer, _, to| {
-                let [_, a, b] = SCRATCH;
-                writer.broadcast(a, Place(Base::Rdi, 0), top);
-                writer.broadcast(b, Place(Base::Rdx, 0), top);
-                writer.combine(to, [a, b], sign, |writer| writer.lanes(|_| offset[top]));
-            },
-        );
-    }
-
-    /// The kernel that writes one loose sum or difference for each sign.
-    pub(super) fn add_loosely(&mut self, signs: &[Sign]) {
-        for vector in 0..self.vectors(self.radix.limbs) {
-            let operands = self.load_operands(vector);
-            for (index, &sign) in signs.iter().enumerate() {
-                self.combine(SCRATCH[0], operands, sign, |writer| writer.offset(vector));
-                self.scatter(RESULTS.plus(index * self.radix.slots()), SCRATCH[0], vector);
-            }
-        }
-    }
-
-    fn load_operands(&mut self, vector: usize) -> [Zmm; 2] {
-        let [_, a, b] = SCRATCH;
-        self.gather(a, &[Place(Base::Rdi, 0)], vector);
-        self.gather(b, &[Place(Base::Rdx, 0)], vector);
-        [a, b]
-    }
-
-    fn offset(&mut self, vector: usize) -> Place {
-        let offset = &self.radix.offset;
-        self.constant(vector, |limb| offset.get(limb).map_or(0, |&limb| limb))
-    }
-
-    /// a + b, or a + `offset` − b.
-    fn combine(
+    /// Adds `multiplier` times one row of the table to these vectors, whose accumulators start at
+    /// slot `first`.
+    pub(super) fn add_row(
         &mut self,
-        to: Zmm,
-        [a, b]: [Zmm; 2],
-        sign: Sign,
-        offset: impl Fn(&mut Self) -> Place,
+        row: usize,
+        multiplier: Zmm,
+        vectors: &Range<usize>,
+        first: usize,
     ) {
-        match sign {
-            Sign::Plus => self.compute(Add, to, a, b),
-            Sign::Minus => {
-                let offset = offset(self);
-                self.compute(Add, to, a, offset);
-                self.compute(Subtract, to, to, b);
+        let row = &self.radix.rows[row];
+        for (slot, vector) in (first..).zip(vectors.clone()) {
+            let weight = self.constant(vector, |limb| row.get(limb).map_or(0, |&digit| digit));
+            self.term(Accumulator::slot(slot), multiplier, weight);
+        }
+    }
+
+    /// Adds to a block every row of the table, each times its column. `columns` is the lowest of those
+    /// that Montgomery's steps have left.
+    fn add_rows(&mut self, block: &Range<usize>, columns: Place) {
+        let (radix, span) = (self.radix, self.span());
+        let mut vectors = block.start..block.end.min(self.vectors(radix.digits_of_p()));
+        let last = radix.digits_of_p() - 1;
+        if last % span == 0 && block.contains(&(last / span)) && radix.rows.len() >= MANY_ROWS {
+            vectors.end -= 1;
+            self.add_last_digits(Accumulator::slot(vectors.len()), columns);
+        }
+        // With few vectors, the rows take two sets of accumulators in turn, so that a multiplication
+        // need not wait for the one before.
+        let sets = if block.len() <= 3 { 2 } else { 1 };
+        let spares = (0..(sets - 1) * vectors.len())
+            .map(|slot| [slot, block.len() + slot].map(Accumulator::slot));
+        for [_, Accumulator { low, high }] in spares.clone() {
+            [low, high].into_iter().for_each(|half| self.push(Instruction::Zero(half)));
+        }
+        for row in 0..radix.rows.len() {
+            self.broadcast(SCRATCH[0], columns, radix.limbs - 1 + row);
+            self.add_row(row, SCRATCH[0], &vectors, row % sets * block.len());
+        }
+        for [sum, spare] in spares {
+            self.compute(Add, sum.low, sum.low, spare.low);
+            self.compute(Add, sum.high, sum.high, spare.high);
+        }
+    }
+
+    /// Adds the terms of every row's last digit, which is alone in its vector. Row by row, the other
+    /// lanes would be idle. So this multiplies whole vectors of columns, and then sums their lanes.
+    fn add_last_digits(&mut self, sum: Accumulator, columns: Place) {
+        let (radix, [limbs, low, high]) = (self.radix, SCRATCH);
+        let (first, last) = (radix.limbs - 1, radix.digits_of_p() - 1);
+        let row = |column: usize| column.checked_sub(first).and_then(|row| radix.rows.get(row));
+        [low, high].into_iter().for_each(|half| self.push(Instruction::Zero(half)));
+        for vector in first / self.span()..self.vectors(first + radix.rows.len()) {
+            let digits = self.constant(vector, |column| row(column).map_or(0, |row| row[last]));
+            self.load(limbs, columns.plus(LANES * vector));
+            self.term(Accumulator { low, high }, limbs, digits);
+        }
+        for (half, sum) in [(low, sum.low), (high, sum.high)] {
+            for distance in (self.ways.ilog2()..LANES.ilog2()).map(|bit| 1 << bit) {
+                self.permute(limbs, half, |lane| lane ^ distance);
+                self.compute(Add, half, half, limbs);
             }
+            self.keep(half, half, 0, |limb| limb == 0);
+            self.compute(Add, sum, sum, half);
         }
     }
 }

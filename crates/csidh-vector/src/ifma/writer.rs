@@ -1,7 +1,8 @@
 //! One kernel while it is written, and the instruction sequences that all kernels share.
 //!
 //! One, two or four elements share each vector, limb by limb: with two, the lanes hold a₀, b₀, a₁,
-//! b₁, and so on. Moving every limb up by one is then a single shift of the lanes.
+//! b₁, and so on. Moving every limb up by one is then a single shift of the lanes. Elements are
+//! *packed* when their vectors lie in memory in that form.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -13,6 +14,9 @@ use crate::balanced;
 
 /// The vectors of columns that are accumulated at one time. Each takes two registers.
 const BLOCK: usize = 12;
+
+/// Where every kernel that writes elements puts them.
+pub(super) const RESULTS: Place = Place(Base::Rsi, 0);
 
 // The registers above those of the accumulators.
 pub(super) const ZERO: Zmm = Zmm(24);
@@ -119,6 +123,13 @@ impl<'a> Writer<'a> {
         self.compute(Mask, to, from, mask);
     }
 
+    /// Sets each lane of `to` to the lane `source(lane)` of `from`.
+    pub(super) fn permute(&mut self, to: Zmm, from: Zmm, source: impl Fn(usize) -> usize) {
+        let indices = self.lanes(|lane| source(lane) as u64);
+        self.load(TEMPORARY, indices);
+        self.compute(Permute, to, TEMPORARY, from);
+    }
+
     /// Gives `to`, in all lanes of each element, its limb `index` of the vectors at `place`.
     pub(super) fn broadcast(&mut self, to: Zmm, place: Place, index: usize) {
         self.push(Instruction::Broadcast {
@@ -201,37 +212,25 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// The words of each element that this vector holds, with its padding.
-    fn piece(&self, vector: usize) -> usize {
-        self.span().min(self.radix.slots() - vector * self.span())
+    /// The words in this vector of packed elements. A single element may end with half a vector.
+    fn words(&self, vector: usize) -> usize {
+        LANES.min(self.ways * self.radix.slots() - LANES * vector)
     }
 
-    /// Loads one vector of the elements at these places.
-    pub(super) fn gather(&mut self, to: Zmm, elements: &[Place], vector: usize) {
-        let (span, ways, words) = (self.span(), self.ways, self.piece(vector));
-        for (piece, element) in elements.iter().enumerate() {
-            self.push(Instruction::Load { to, from: element.plus(vector * span), words, piece });
-        }
-        self.permute(to, |lane| lane % ways * span + lane / ways);
+    /// Loads one vector of the packed elements at `first`.
+    pub(super) fn load_limbs(&mut self, to: Zmm, first: Place, vector: usize) {
+        let (from, words) = (first.plus(LANES * vector), self.words(vector));
+        self.push(Instruction::Load { to, from, words, piece: 0 });
     }
 
-    /// Stores one vector in the consecutive elements from `first` on. The register is spoilt.
-    pub(super) fn scatter(&mut self, first: Place, from: Zmm, vector: usize) {
-        let (span, ways, words) = (self.span(), self.ways, self.piece(vector));
-        if from != ZERO {
-            self.permute(from, |lane| lane % span * ways + lane / span);
-        }
-        for piece in 0..ways {
-            let to = first.plus(piece * self.radix.slots() + vector * span);
-            self.push(Instruction::Store { to, from, words, piece });
-        }
+    /// Stores one vector of the packed elements at `first`.
+    pub(super) fn store_limbs(&mut self, first: Place, from: Zmm, vector: usize) {
+        let (to, words) = (first.plus(LANES * vector), self.words(vector));
+        self.push(Instruction::Store { to, from, words, piece: 0 });
     }
 
-    fn permute(&mut self, register: Zmm, source: impl Fn(usize) -> usize) {
-        if self.ways > 1 {
-            let indices = self.lanes(|lane| source(lane) as u64);
-            self.load(TEMPORARY, indices);
-            self.compute(Permute, register, TEMPORARY, register);
-        }
+    /// The vectors of packed elements, with their padding.
+    pub(super) fn padded_vectors(&self) -> Range<usize> {
+        0..self.vectors(self.radix.slots())
     }
 }

@@ -29,26 +29,44 @@ pub struct Aligned<const WORDS: usize>(pub [u64; WORDS]);
 /// A routine in assembly. Its last argument is the prime's table.
 pub type Kernel = unsafe extern "sysv64" fn(*const (), *const (), *const (), *const u64);
 
-/// The kernels for one number of elements at once. The first argument of each is the work area,
-/// which starts with the columns of the unreduced sums. A list holds one address for each element.
+/// The kernels for one number of elements at once. They take and give those elements
+/// [packed](crate::Packed). Unless said otherwise, the first argument is the work area, which starts
+/// with the columns of the unreduced sums.
 #[derive(Debug)]
 pub struct Lanes {
     /// How many products may be added before the columns are carried or reduced.
     pub products_per_carry: usize,
     /// Sets the columns to zero.
     pub clear: Kernel,
-    /// Sets the columns so that they reduce to the elements of a list.
+    /// Sets the columns so that they reduce to the second argument.
     pub widen: Kernel,
-    /// Adds the products of two lists.
+    /// Adds the products of the second and the third argument.
     pub product: Kernel,
-    /// Sets the columns to the products of two lists.
+    /// Sets the columns to those products.
     pub multiply: Kernel,
-    /// Sets the columns to the squares of a list.
+    /// Sets the columns to the squares of the second argument.
     pub square: Kernel,
     /// Carries the columns.
     pub carry: Kernel,
-    /// Reduces the columns, and writes consecutive elements at its second argument.
+    /// Reduces the columns, and writes the results at the second argument.
     pub reduce: Kernel,
+    /// Exchanges its first two arguments under the masks at the third. The first two elements share
+    /// one mask, and the other two the next.
+    pub exchange: Kernel,
+}
+
+/// The kernels that only two or four elements have. Each reads its first argument, and writes its
+/// second.
+#[derive(Debug)]
+pub struct Packing {
+    /// Packs the elements whose addresses are listed.
+    pub pack: Kernel,
+    /// Writes packed elements one after the other.
+    pub unpack: Kernel,
+    /// Turns each packed pair (a, b) into (b, a).
+    pub swap: Kernel,
+    /// Turns each packed pair (a, b) into the loose (a + b, a − b).
+    pub loose_pairs: Kernel,
 }
 
 /// All kernels of one backend and one prime.
@@ -61,6 +79,8 @@ pub struct Kernels {
     pub additions: [Kernel; 5],
     /// The kernels for one element, and perhaps for two and for four.
     pub lanes: &'static [Lanes],
+    /// The further kernels for two elements and for four, as far as [`Self::lanes`] goes.
+    pub packings: &'static [Packing],
 }
 
 /// A prime with kernels for the vector unit.
@@ -103,11 +123,11 @@ macro_rules! vector_field {
         format: $format:tt,
         one: $one:expr, from_integer: $from_integer:expr, to_integer: $to_integer:expr,
         $(unit_constants: $Constants:ident { $($constant:item)* },)?
-        additions: $additions:expr, lanes: [$(($room:literal, $($step:ident: $kernel:ident),+),)+],
+        kernels: { $($kernels:tt)+ },
         table: $len:literal $table:expr,
         $(fn $function:ident $code:literal)+
     ) => {
-        use $crate::vector::{Aligned, Kernels, Lanes, Limbs, Vector, VectorPrime, $Unit};
+        use $crate::vector::*;
         use $crate::{Backend, Encoding, Format};
 
         /// The prime with its kernels.
@@ -145,11 +165,7 @@ macro_rules! vector_field {
             const ONE: Limbs<$slots> = Limbs($one);
             const FROM_INTEGER: Limbs<$slots> = Limbs($from_integer);
             const TO_INTEGER: Limbs<$slots> = Limbs($to_integer);
-            const KERNELS: &'static Kernels = &Kernels {
-                backend: Backend::$Unit,
-                additions: $additions,
-                lanes: &[$(Lanes { products_per_carry: $room, $($step: $kernel),+ }),+],
-            };
+            const KERNELS: &'static Kernels = &Kernels { backend: Backend::$Unit, $($kernels)+ };
             const TABLE: &'static [u64] = &TABLE.0;
         }
 

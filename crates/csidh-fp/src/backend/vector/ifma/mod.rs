@@ -31,7 +31,7 @@ pub trait IfmaPrime: VectorPrime {
     const STEP: usize;
     /// The limbs of p + 1 above those.
     const FACTOR: &[u64];
-    /// The weights modulo p of the top limb and of each column above it, one after the other.
+    /// The weights modulo p of the top limb and of the columns above it, one after the other.
     const ROWS: &[u64];
 }
 

@@ -1,0 +1,136 @@
+//! Pairs of elements that stay in the lanes from one operation to the next.
+//!
+//! A vector kernel multiplies several elements whose limbs are interleaved. [`Pairs`] can be
+//! rearranged freely, so each of their products first interleaves its factors and afterwards
+//! separates its results. [`Packed`] pairs offer fewer operations, and need neither step. On a field
+//! with one lane they are simply stored one after the other.
+
+use core::marker::PhantomData;
+use core::mem::MaybeUninit as Out;
+use core::ops::Mul;
+
+use subtle::Choice;
+
+use self::PackedOperation::{Crosswise, Pack, Product, Square, SumAndDifference, Unpack};
+use crate::backend::in_place;
+use crate::secret::mask;
+use crate::{Carried, Element, Field, Loose, Pairs};
+
+/// `N` pairs of elements in the state `State`, laid out as the field's kernels take them. They start
+/// at a cache line, so that no vector crosses one.
+#[allow(missing_debug_implementations)]
+#[repr(C, align(64))]
+pub struct Packed<F: Field, State, const N: usize> {
+    pub(crate) values: [[F::Value; 2]; N],
+    state: PhantomData<State>,
+}
+
+impl<F: Field, State, const N: usize> Packed<F, State, N> {
+    /// Pairs of zeros, whose words are the same in any order.
+    pub const ZERO: Self = Self { values: [[F::ZERO; 2]; N], state: PhantomData };
+
+    /// Packs these pairs.
+    #[inline(always)]
+    pub fn new(pairs: [[&Element<F, State>; 2]; N]) -> Self {
+        let list = &pairs.map(|[a, b]| [&a.value, &b.value]);
+        in_place::packed(move || Pack(list))
+    }
+
+    /// The pairs as separate elements.
+    #[inline(always)]
+    pub fn unpack(&self) -> Pairs<Element<F, State>, N> {
+        Pairs(in_place::unpacked(self))
+    }
+
+    /// (bc, ad) for each (a, b) of these pairs and (c, d) of the others. 2M a pair.
+    #[inline(always)]
+    pub fn crosswise<S>(&self, other: &Packed<F, S, N>) -> Packed<F, Carried, N> {
+        in_place::packed(move || Crosswise(&self.values, &other.values))
+    }
+
+    /// (a², b²) for each (a, b). 2S a pair.
+    #[inline(always)]
+    pub fn square(&self) -> Packed<F, Carried, N> {
+        in_place::packed(move || Square(&self.values))
+    }
+
+    /// Becomes the crosswise product of `a` and `b`, which saves a copy.
+    #[inline(always)]
+    pub fn set_crosswise<A, B>(&mut self, a: &Packed<F, A, N>, b: &Packed<F, B, N>) {
+        in_place::packed_into(self, Crosswise(&a.values, &b.values));
+    }
+
+    /// Becomes the product of `a` and `b`, which saves a copy.
+    #[inline(always)]
+    pub fn set_product<A, B>(&mut self, a: &Packed<F, A, N>, b: &Packed<F, B, N>) {
+        in_place::packed_into(self, Product(&a.values, &b.values));
+    }
+
+    /// Exchanges pair i of both if choice i is set, in constant time.
+    #[inline(always)]
+    pub fn conditional_swap(a: &mut Self, b: &mut Self, choices: [Choice; N]) {
+        let masks = choices.map(|choice| mask(choice.unwrap_u8().into()));
+        F::swap_masked(a.values.as_flattened_mut(), b.values.as_flattened_mut(), &masks);
+    }
+}
+
+impl<F: Field, const N: usize> Packed<F, Carried, N> {
+    /// (a + b, a − b) for each (a, b).
+    #[inline(always)]
+    pub fn sum_and_difference(&self) -> Packed<F, Loose, N> {
+        in_place::packed(move || SumAndDifference(&self.values))
+    }
+
+    /// Writes those straight to their destination, which saves a copy.
+    #[inline(always)]
+    pub fn write_sum_and_difference(&self, place: &mut Packed<F, Loose, N>) {
+        in_place::packed_into(place, SumAndDifference(&self.values));
+    }
+}
+
+impl<F: Field, A, B, const N: usize> Mul<&Packed<F, B, N>> for &Packed<F, A, N> {
+    type Output = Packed<F, Carried, N>;
+
+    /// (ac, bd) for each (a, b) and (c, d). 2M a pair.
+    #[inline(always)]
+    fn mul(self, other: &Packed<F, B, N>) -> Self::Output {
+        in_place::packed(move || Product(&self.values, &other.values))
+    }
+}
+
+/// What [`Field::on_packed`] is to compute. The methods of [`Packed`] say what each means.
+#[derive(Clone, Copy)]
+#[allow(missing_debug_implementations, missing_docs, unreachable_pub)]
+pub enum PackedOperation<'a, Value, const N: usize> {
+    Pack(&'a [[&'a Value; 2]; N]),
+    Unpack(&'a [[Value; 2]; N]),
+    SumAndDifference(&'a [[Value; 2]; N]),
+    Product(&'a [[Value; 2]; N], &'a [[Value; 2]; N]),
+    Crosswise(&'a [[Value; 2]; N], &'a [[Value; 2]; N]),
+    Square(&'a [[Value; 2]; N]),
+}
+
+/// The place for the results of such an operation.
+pub(crate) type PairsOut<F, const N: usize> = [[Out<<F as Field>::Value>; 2]; N];
+
+/// Does [`Field::on_packed`] for a field whose packed elements lie one after the other.
+#[inline(always)]
+pub(crate) fn one_by_one<F: Field, const N: usize>(
+    results: &mut PairsOut<F, N>,
+    operation: PackedOperation<'_, F::Value, N>,
+) {
+    for (i, result) in results.iter_mut().enumerate() {
+        let mut copy = |a: &F::Value, b: &F::Value| {
+            result[0].write(*a);
+            result[1].write(*b);
+        };
+        match operation {
+            Pack(list) => copy(list[i][0], list[i][1]),
+            Unpack(a) => copy(&a[i][0], &a[i][1]),
+            SumAndDifference(a) => F::loose_add_sub(result, &a[i][0], &a[i][1]),
+            Product(a, b) => F::mul(result, &a[i].each_ref(), &b[i].each_ref()),
+            Crosswise(a, b) => F::mul(result, &[&a[i][1], &a[i][0]], &b[i].each_ref()),
+            Square(a) => F::square(result, &a[i].each_ref()),
+        }
+    }
+}

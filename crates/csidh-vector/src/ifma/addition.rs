@@ -1,0 +1,92 @@
+//! The kernels for sums and differences. A difference first adds a multiple of p, to stay positive.
+
+use super::instruction::Operation::{Add, Mask, Subtract};
+use super::instruction::{Base, Place, Zmm};
+use super::writer::{RESULTS, SCRATCH, Writer};
+use crate::Sign;
+
+impl Writer<'_> {
+    /// The kernel for the element at rdi plus or minus the one at rdx. It folds the top limb and carries.
+    pub(super) fn add_and_carry(&mut self, sign: Sign) {
+        let (top, offset) = (self.radix.limbs - 1, &self.radix.offset);
+        self.fold(
+            |writer, vector, to| {
+                let [a, b] = writer.load_operands(vector);
+                writer.combine(to, [a, b], sign, |writer| writer.offset(vector));
+            },
+            |writer, block| {
+                let [to, a, b] = SCRATCH;
+                writer.broadcast(a, Place(Base::Rdi, 0), top);
+                writer.broadcast(b, Place(Base::Rdx, 0), top);
+                writer.combine(to, [a, b], sign, |writer| writer.lanes(|_| offset[top]));
+                let vectors =
+                    block.start..block.end.min(writer.vectors(writer.radix.digits_of_p()));
+                writer.add_row(0, to, &vectors, 0);
+            },
+        );
+    }
+
+    /// The kernel that writes one loose sum or difference for each sign.
+    pub(super) fn add_loosely(&mut self, signs: &[Sign]) {
+        for vector in 0..self.vectors(self.radix.limbs) {
+            let operands = self.load_operands(vector);
+            for (index, &sign) in signs.iter().enumerate() {
+                self.combine(SCRATCH[0], operands, sign, |writer| writer.offset(vector));
+                self.store_limbs(RESULTS.plus(index * self.radix.slots()), SCRATCH[0], vector);
+            }
+        }
+    }
+
+    /// The kernel that writes the loose (a + b, a − b) for each packed pair (a, b) at rdi.
+    pub(super) fn add_pairs(&mut self) {
+        let [sums, own, part] = SCRATCH;
+        let (ways, span, offset) = (self.ways, self.span(), &self.radix.offset);
+        let only =
+            [0, 1].map(|half| self.lanes(|lane| if lane % 2 == half { u64::MAX } else { 0 }));
+        for vector in self.padded_vectors() {
+            // The lanes of a start from b and gain a. Those of b start from a, gain the offset, and
+            // lose b.
+            let limb =
+                |lane: usize| offset.get(vector * span + lane / ways).map_or(0, |&limb| limb);
+            let offset = self.lanes(|lane| if lane % 2 == 1 { limb(lane) } else { 0 });
+            self.load_limbs(own, Place(Base::Rdi, 0), vector);
+            self.swap_lanes(sums, own);
+            self.compute(Add, sums, sums, offset);
+            for (operation, lanes) in [Add, Subtract].into_iter().zip(only) {
+                self.compute(Mask, part, own, lanes);
+                self.compute(operation, sums, sums, part);
+            }
+            self.store_limbs(RESULTS, sums, vector);
+        }
+    }
+
+    fn load_operands(&mut self, vector: usize) -> [Zmm; 2] {
+        let [_, a, b] = SCRATCH;
+        self.load_limbs(a, Place(Base::Rdi, 0), vector);
+        self.load_limbs(b, Place(Base::Rdx, 0), vector);
+        [a, b]
+    }
+
+    fn offset(&mut self, vector: usize) -> Place {
+        let offset = &self.radix.offset;
+        self.constant(vector, |limb| offset.get(limb).map_or(0, |&limb| limb))
+    }
+
+    /// a + b, or a + `offset` − b.
+    fn combine(
+        &mut self,
+        to: Zmm,
+        [a, b]: [Zmm; 2],
+        sign: Sign,
+        offset: impl Fn(&mut Self) -> Place,
+    ) {
+        match sign {
+            Sign::Plus => self.compute(Add, to, a, b),
+            Sign::Minus => {
+                let offset = offset(self);
+                self.compute(Add, to, a, offset);
+                self.compute(Subtract, to, to, b);
+            }
+        }
+    }
+}
