@@ -191,10 +191,6 @@ impl<P: ParameterSet> Curve<P> {
         Ok(self)
     }
 
-    pub(crate) fn is_base(&self) -> Choice {
-        self.as_bytes().ct_eq(self.set.data().base)
-    }
-
     /// Whether a shared curve is one that everyone knows. A peer who sends the twist of our key makes it
     /// the twist of the base curve, and in every built-in set that is the base curve itself.
     pub(crate) fn is_cancelled(&self) -> Choice {
@@ -203,10 +199,8 @@ impl<P: ParameterSet> Curve<P> {
             curve.as_bytes().ct_eq(Curve::base(curve.set).twist().as_bytes())
         }
 
-        match self.set.data().base_is_its_twist {
-            true => self.is_base(),
-            false => self.is_base() | is_twist_of_base(self),
-        }
+        let is_base = self.as_bytes().ct_eq(self.set.data().base);
+        if self.set.data().base_is_its_twist { is_base } else { is_base | is_twist_of_base(self) }
     }
 
     pub(crate) fn as_mut_bytes(&mut self) -> &mut [u8] {

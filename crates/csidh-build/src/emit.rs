@@ -98,7 +98,7 @@ fn module(set: &Set, params: &str, study: bool) -> Result<String, Error> {
     let planners = Vec::from_iter(prices.map(|prices| Planner::at(prices, group)));
     let key_space = |space| planned(&planners, group, space, study);
     let key_spaces = set.key_spaces.iter().map(key_space).collect::<Result<String, _>>();
-    let unbounded = plan(&Vec::from_iter(planners.iter().map(Planner::unbounded)));
+    let unbounded = with_variants(&Vec::from_iter(planners.iter().map(Planner::unbounded)));
 
     let (mut vector_fields, mut fields) = (String::new(), vec!["Field".to_owned()]);
     for engine in vector_engines {
@@ -174,7 +174,7 @@ fn planned(
         let evaluator = first.as_plan().evaluator;
         let others = planners[1..].iter().map(|planner| planner.plan(&space.definition, evaluator));
         let list = if evaluator.is_study() { &mut study } else { &mut usual };
-        *list += &(plan(&Vec::from_iter([first].into_iter().chain(others)))? + ",\n");
+        *list += &(with_variants(&Vec::from_iter([first].into_iter().chain(others)))? + ",\n");
     }
     let plans = match study.as_str() {
         "" => format!("&[{usual}]"),
@@ -191,13 +191,17 @@ fn planned(
 }
 
 /// The first of these plans, with the others as its variants.
-fn plan(plans: &[OwnedPlan]) -> Result<String, String> {
-    let (plan, mut variants) = (&plans[0], String::new());
-    for variant in plans[1..].chunks(1) {
+fn with_variants(plans: &[OwnedPlan]) -> Result<String, String> {
+    let mut variants = String::new();
+    for variant in &plans[1..] {
         // All draw the same points, which is safe only if they test them alike.
-        assert_eq!(variant[0].as_plan().schedule, plan.as_plan().schedule);
-        variants += &(self::plan(variant)? + ",");
+        assert_eq!(variant.as_plan().schedule, plans[0].as_plan().schedule);
+        variants += &(plan(variant, "")? + ",");
     }
+    plan(&plans[0], &variants)
+}
+
+fn plan(plan: &OwnedPlan, variants: &str) -> Result<String, String> {
     let Plan {
         evaluator, radical_walks, leaves, trees, forks, schedule, codomain, scratch, ..
     } = plan.as_plan();

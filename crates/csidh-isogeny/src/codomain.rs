@@ -88,10 +88,11 @@ fn raise<F: Field>(
     power
 }
 
-/// A point of order 2 other than (0, 0), on a surface curve with coefficient A. 1E.
+/// A point of order 2 other than (0, 0), on a surface curve. 1E + 2S.
 #[cfg(feature = "study")]
-pub fn two_torsion_point<F: Field>(coefficient: FieldElement<F>) -> Point<F> {
-    let two = FieldElement::ONE.double();
-    // A root of x² + Ax + 1.
-    Point { x: (coefficient.square() - two.double()).sqrt() - coefficient, z: two }
+pub fn two_torsion_point<F: Field>(curve: &Curve<F>) -> Point<F> {
+    // A root of Cx² + Ax + C, where A/C is the coefficient.
+    let (a, c) = curve.to_fraction();
+    let z = c.double();
+    Point { x: (a.square() - z.square()).sqrt() - a, z }
 }

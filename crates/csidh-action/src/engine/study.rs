@@ -60,7 +60,7 @@ impl<F: Field, const RADICALS: bool> Study for FieldEngine<F, RADICALS> {
     }
 
     fn two_torsion(&self, curve: &[u8], x: &mut [u8]) {
-        F::enter(|| two_torsion_point(element::<F>(curve)).to_x().write_bytes(x));
+        F::enter(|| two_torsion_point(&read_curve::<F>(curve)).to_x().write_bytes(x));
     }
 
     fn is_two_torsion(&self, curve: &[u8], x: &[u8]) -> bool {

@@ -40,7 +40,7 @@ pub(crate) fn any_rounds<F: Field>(
             by_planned_codomain_vartime(group, plan, curve, unused, exponents, randomness)
         }
         (Rounds::Optimal | Rounds::Simba { .. }, Codomain::TwoTorsion) => {
-            let point = &mut two_torsion_point(curve.to_coefficient());
+            let point = &mut two_torsion_point(curve);
             by_planned_codomain_vartime(group, plan, curve, point, exponents, randomness)
         }
     }
