@@ -16,16 +16,10 @@ from hmac import compare_digest
 from typing import SupportsBytes
 
 from . import _native, hybrid
+from ._bytes import BytesLike, as_bytes, hash_of_secret
 from ._error import Error, raising
-from ._keys import (
-    BasePublicKey,
-    BaseSecretKey,
-    BytesLike,
-    Reduced,
-    SharedSecret,
-    as_bytes,
-    hash_of_secret,
-)
+from ._keys import BasePublicKey, BaseSecretKey, Reduced
+from ._shared import SharedSecret
 
 __all__ = [
     "BlindingKey",

@@ -1,86 +1,26 @@
-"""What plain and hybrid keys have in common, and the secret that two keys share."""
+"""What plain and hybrid keys have in common."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from hashlib import sha256
 from hmac import compare_digest
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from . import _native
+from ._bytes import BytesLike, as_bytes, file_bytes, hash_of_secret
 from ._error import Error, raising
+from ._shared import SharedSecret
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-BytesLike = bytes | bytearray | memoryview
 Reduced = tuple[Callable[..., object], tuple[object, ...]]
 
 BASE_CURVE_CODE = 7
 
 
-def as_bytes(data: BytesLike) -> bytes:
-    """Unlike `bytes(data)`, this refuses a number, which would become that many zeros."""
-    return data if isinstance(data, bytes) else memoryview(data).tobytes()
-
-
-def file_bytes(text: str | BytesLike) -> bytes:
-    """The bytes of a key file. A `UnicodeEncodeError` would carry the whole secret."""
-    return text.encode(errors="replace") if isinstance(text, str) else as_bytes(text)
-
-
-def hash_of_secret(secret: bytes) -> int:
-    """A value for `__hash__`. Python's own hash of the bytes is not meant to hide them."""
-    return hash(sha256(b"csidh-nike python hash\0" + secret).digest())
-
-
 def class_name(value: object) -> str:
     return f"{type(value).__module__}.{type(value).__name__}"
-
-
-class SharedSecret:
-    """The result of `SecretKey.exchange`. `bytes(shared)` gives its 32 bytes.
-
-    It is compared in constant time, and its `repr` shows no secret. Its pickle holds the 32 bytes.
-    """
-
-    __module__ = "csidh_nike"
-    __slots__ = ("_shared",)
-    _shared: _native.Shared
-
-    def __init__(self) -> None:
-        raise TypeError("a shared secret comes from SecretKey.exchange")
-
-    def derive_key(self, context: str | BytesLike, length: int = 32) -> bytes:
-        """Returns the key for the purpose that `context` names. Text counts as UTF-8.
-
-        Different contexts give independent keys. With the same context, a shorter key is the
-        beginning of a longer one.
-        """
-        if length < 1:
-            raise ValueError("a key needs a length of at least one byte")
-        context = context.encode() if isinstance(context, str) else as_bytes(context)
-        return self._shared.derive_key(context, length)
-
-    def __bytes__(self) -> bytes:
-        return self._shared.to_bytes()
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, SharedSecret):
-            return NotImplemented
-        return compare_digest(bytes(self), bytes(other))
-
-    def __hash__(self) -> int:
-        return hash_of_secret(bytes(self))
-
-    def __getstate__(self) -> bytes:
-        return bytes(self)
-
-    def __setstate__(self, state: bytes) -> None:
-        self._shared = _native.Shared(state)
-
-    def __repr__(self) -> str:
-        return "<csidh_nike.SharedSecret>"
 
 
 class BasePublicKey:
