@@ -8,8 +8,7 @@ use zeroize::ZeroizeOnDrop;
 
 use crate::hazmat::Exponents;
 use crate::key_exponents::KeyExponents;
-use crate::secrecy::generate_with;
-use crate::set::default_key_space_of;
+use crate::secrecy::{generate_by_default, generate_with};
 use crate::{Error, FixedSet, KeySpace, ParameterSet, SecretKey};
 
 /// The exponents of a secret key alone, for [`PublicKey::blind`](crate::PublicKey::blind).
@@ -33,10 +32,7 @@ pub struct BlindingKey<P: ParameterSet>(pub(crate) KeyExponents<P>);
 impl<P: FixedSet> BlindingKey<P> {
     /// Generates a uniformly random key in the set's default key space.
     pub fn generate<R: CryptoRng + ?Sized>(rng: &mut R) -> Self {
-        wiping(|| {
-            let space = default_key_space_of::<P>();
-            generate_with(rng, |seed| Self::expand(space, seed)).expect("the set is not a toy")
-        })
+        wiping(|| generate_by_default(rng, Self::expand))
     }
 }
 

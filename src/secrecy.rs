@@ -9,7 +9,8 @@ use rand_core::CryptoRng;
 use subtle::Choice;
 use zeroize::Zeroizing;
 
-use crate::Error;
+use crate::set::default_key_space_of;
+use crate::{Error, FixedSet, KeySpace};
 
 /// Draws a seed. No call asks its caller's generator for anything else.
 ///
@@ -26,6 +27,14 @@ pub(crate) fn generate_with<K, R: CryptoRng + ?Sized>(
     from_seed: impl Fn(&[u8; 32]) -> Result<K, Error>,
 ) -> Result<K, Error> {
     first_key_from(draw_seed(rng), from_seed)
+}
+
+/// Does so in the default key space of a set that is known at compile time.
+pub(crate) fn generate_by_default<P: FixedSet, K, R: CryptoRng + ?Sized>(
+    rng: &mut R,
+    expand: impl Fn(KeySpace<P>, &[u8; 32]) -> Result<K, Error>,
+) -> K {
+    generate_with(rng, |seed| expand(default_key_space_of(), seed)).expect("the set is not a toy")
 }
 
 /// Makes a key from this seed. Should it lead to the base curve, the seed's hash is tried next.

@@ -13,8 +13,8 @@ use crate::hazmat::Curve;
 use crate::hazmat::Exponents;
 use crate::key_exponents::KeyExponents;
 use crate::key_file::{self, StoredSecret};
-use crate::secrecy::generate_with;
-use crate::set::{data_of, default_key_space_of};
+use crate::secrecy::{generate_by_default, generate_with};
+use crate::set::data_of;
 use crate::unvalidated::{Family, Unvalidated};
 use crate::{BlindingKey, Bytes, Error, FixedSet, KeySpace, ParameterSet, Pem, PublicKey};
 
@@ -42,10 +42,7 @@ impl<P: FixedSet> SecretKey<P> {
     ///
     /// The generator is asked once, for 32 bytes.
     pub fn generate<R: CryptoRng + ?Sized>(rng: &mut R) -> Self {
-        wiping(|| {
-            let space = default_key_space_of::<P>();
-            generate_with(rng, |seed| Self::expand(space, seed)).expect("the set is not a toy")
-        })
+        wiping(|| generate_by_default(rng, Self::expand))
     }
 }
 

@@ -10,8 +10,8 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 use super::PublicKey;
 use crate::convert::cast_set;
 use crate::key_file::{self, StoredSecret};
-use crate::secrecy::{generate_with, reveal_bytes};
-use crate::set::{data_of, default_key_space_of};
+use crate::secrecy::{generate_by_default, generate_with, reveal_bytes};
+use crate::set::data_of;
 use crate::unvalidated::{Family, Unvalidated, X25519_LEN};
 use crate::{AnySet, Bytes, Error, FixedSet, KeySpace, ParameterSet, Pem};
 
@@ -35,10 +35,7 @@ impl<P: FixedSet> SecretKey<P> {
     ///
     /// The generator is asked once, for 32 bytes.
     pub fn generate<R: CryptoRng + ?Sized>(rng: &mut R) -> Self {
-        wiping(|| {
-            let space = default_key_space_of::<P>();
-            generate_with(rng, |seed| Self::expand(space, seed)).expect("the set is not a toy")
-        })
+        wiping(|| generate_by_default(rng, Self::expand))
     }
 }
 

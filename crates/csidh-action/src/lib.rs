@@ -19,6 +19,7 @@ mod step;
 mod stream;
 #[cfg(feature = "study")]
 pub mod study;
+mod torsion;
 mod walk;
 
 pub use benchmark::Operation;

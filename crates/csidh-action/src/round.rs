@@ -15,13 +15,14 @@
 
 use core::ops::Range;
 
-use csidh_curve::{Curve, OneOf, Point};
+use csidh_curve::{OneOf, Point};
 use csidh_fp::{Field, reveal};
 use csidh_isogeny::Isogeny;
-use csidh_plan::{Batch, Factor, Plan, Tree};
-use subtle::{Choice, ConditionallySelectable};
+use csidh_plan::{Batch, Plan, Tree};
+use subtle::ConditionallySelectable;
 
 use crate::step::Step;
+use crate::torsion::Torsion;
 use crate::walk::Walk;
 
 impl<F: Field> Walk<'_, F> {
@@ -40,57 +41,6 @@ impl<F: Field> Walk<'_, F> {
             Round::new(self, number, left, waiting).run(side);
             number += 1;
         }
-    }
-}
-
-/// The points at a node: one on the curve and one on the twist, or the only one that is needed.
-struct Torsion<F: Field> {
-    points: [Point<F>; 2],
-    len: usize,
-}
-
-impl<F: Field> Torsion<F> {
-    const NONE: Self = Self { points: [Point::INFINITY; 2], len: 0 };
-
-    fn points(&mut self) -> &mut [Point<F>] {
-        &mut self.points[..self.len]
-    }
-
-    /// Takes a public prime out of the order of every point.
-    fn remove_everywhere(&mut self, curve: &Curve<F>, factor: &Factor) {
-        let factor = &OneOf::only(factor);
-        match self.points() {
-            [first, second] => curve.remove_factor_from_both([first, second], [factor; 2]),
-            points => curve.remove_factor(&mut points[0], factor),
-        }
-    }
-
-    /// Calls `change` on the points, ordered so that the first lies on the same side as the kernel.
-    fn facing(&mut self, step: &Step<'_>, change: impl FnOnce(&mut [Point<F>])) {
-        let swapped = step.backwards & Choice::from(u8::from(self.len == 2));
-        self.swap_if(swapped);
-        change(self.points());
-        self.swap_if(swapped);
-    }
-
-    /// Removes a step's degree from the point on the step's side. The other point lacks it already.
-    fn remove(&mut self, curve: &Curve<F>, step: &Step<'_>) {
-        self.facing(step, |points| curve.remove_factor(&mut points[0], &step.degree));
-    }
-
-    /// Does [`Self::remove`] on two nodes at once.
-    fn remove_from_both(curve: &Curve<F>, [one, other]: [&mut Self; 2], steps: [&Step<'_>; 2]) {
-        one.facing(steps[0], |one| {
-            other.facing(steps[1], |other| {
-                let degrees = steps.map(|step| &step.degree);
-                curve.remove_factor_from_both([&mut one[0], &mut other[0]], degrees);
-            });
-        });
-    }
-
-    fn swap_if(&mut self, choice: Choice) {
-        let [first, second] = &mut self.points;
-        Point::conditional_swap(first, second, choice);
     }
 }
 

@@ -7,6 +7,7 @@
 #![cfg_attr(not(feature = "std"), no_std)]
 #![doc(hidden)]
 
+mod description;
 mod evaluator;
 mod group;
 mod key_space;
@@ -14,9 +15,8 @@ mod plan;
 #[cfg(feature = "std")]
 pub mod planner;
 
-pub use evaluator::{
-    Codomain, Description, Evaluator, Keys, RadicalFormula, Radicals, Rounds, Style,
-};
+pub use description::{Codomain, Description, Keys, RadicalFormula, Radicals, Rounds, Style};
+pub use evaluator::Evaluator;
 pub use group::{Chain, Factor, Group, Level};
 pub use key_space::{Batch, KeySpace, Rule};
 pub use plan::{Leaf, Plan, Schedule, Split, Tree};

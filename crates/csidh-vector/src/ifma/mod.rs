@@ -6,6 +6,7 @@ mod packing;
 mod product;
 mod proof;
 mod radix;
+mod ranges;
 mod reduction;
 mod writer;
 

@@ -21,6 +21,7 @@ macro_rules! kernel {
             ".set .LN, {limbs}",
             ".set .Lat, 0",
             ".set .Lwidth, .LN",
+            include_str!("../strips.s"),
             include_str!("macros.s"),
             $($code,)+
             ".irp name, strips, limbs, pair, bank, link, chain, each, combine, \

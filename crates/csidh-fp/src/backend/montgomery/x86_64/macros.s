@@ -66,18 +66,6 @@
     .endr
 .endm
 
-# Runs `body` once per strip, with .Lat its first limb and .Lwidth its size. Sizes are balanced.
-.macro strips most, body:vararg
-    .set .Lat, 0
-    .set .Lstrips, (.LN + \most - 1) / \most
-    .rept .Lstrips
-        .set .Lwidth, (.LN - .Lat + .Lstrips - 1) / .Lstrips
-        \body
-        .set .Lat, .Lat + .Lwidth
-        .set .Lstrips, .Lstrips - 1
-    .endr
-.endm
-
 # Runs `body offset, arguments` for the byte offset of each limb in `from..to`.
 .macro limbs from, to, body, arguments:vararg
     .if (\to) > (\from)

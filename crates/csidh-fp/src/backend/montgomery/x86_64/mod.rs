@@ -24,6 +24,7 @@ macro_rules! kernel {
     ([$($code:literal),+ $(,)?], $($operands:tt)*) => {
         asm!(
             ".set .LN, {limbs}",
+            include_str!("../strips.s"),
             include_str!("macros.s"),
             $($code,)+
             ".irp name, begin, finish, gather, scatter, stream, strips, limbs, cell, cells, row, \

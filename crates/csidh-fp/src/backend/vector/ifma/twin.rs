@@ -5,7 +5,7 @@
 
 use core::marker::PhantomData;
 use core::ops::Range;
-use core::slice::from_raw_parts_mut;
+use core::ptr::{null, slice_from_raw_parts, slice_from_raw_parts_mut};
 
 use super::{IfmaPrime, MASK, WIDTH};
 use crate::Backend;
@@ -108,177 +108,118 @@ impl<P: IfmaPrime> Twin<P> {
 
 /// An argument of a kernel.
 type Address = *const ();
-type Table = *const u64;
 
-/// These take the arguments that [`Kernels`], [`Lanes`] and [`Packing`] name, which is their safety
-/// condition. The twin interleaves nothing: packed elements lie one after the other, and so do their
-/// columns in the work area.
-#[allow(clippy::undocumented_unsafe_blocks)]
+/// Gives each function the signature of a [`Kernel`](crate::vector::Kernel). Its safety condition is to
+/// get the arguments that [`Kernels`], [`Lanes`] or [`Packing`] names for it.
+macro_rules! kernels {
+    ($(fn $name:ident$(<$($constant:ident: $type:ty),+>)?($a:pat, $b:pat, $c:pat) $body:block)+) => {$(
+        unsafe extern "sysv64" fn $name$(<$(const $constant: $type),+>)?(
+            $a: Address,
+            $b: Address,
+            $c: Address,
+            _: *const u64,
+        ) {
+            // SAFETY: the body uses its arguments only as the kernel of that name does.
+            unsafe { $body }
+        }
+    )+};
+}
+
+/// The twin interleaves nothing: packed elements lie one after the other, and so do their columns in
+/// the work area.
 impl<P: IfmaPrime> Twin<P> {
-    unsafe fn columns<'a>(work: Address, way: usize) -> &'a mut [u64] {
+    fn columns(work: Address, way: usize) -> *mut [u64] {
         let len = 2 * Self::LIMBS;
-        unsafe { from_raw_parts_mut(work.cast::<u64>().cast_mut().add(way * len), len) }
+        slice_from_raw_parts_mut(work.cast::<u64>().cast_mut().wrapping_add(way * len), len)
     }
 
     fn element(first: Address, way: usize) -> *mut P::Limbs {
         first.cast::<P::Limbs>().cast_mut().wrapping_add(way)
     }
 
-    unsafe fn limbs<'a>(first: Address, way: usize) -> &'a [u64] {
-        unsafe { &(*Self::element(first, way)).as_ref()[..Self::LIMBS] }
+    fn limbs(first: Address, way: usize) -> *const [u64] {
+        slice_from_raw_parts(Self::element(first, way).cast(), Self::LIMBS)
     }
 
-    unsafe extern "sysv64" fn add<const MINUS: bool, const CARRIED: bool>(
-        a: Address,
-        out: Address,
-        b: Address,
-        _: Table,
-    ) {
-        let (mut sum, b) = unsafe { (*Self::element(a, 0), Self::limbs(b, 0)) };
-        for ((limb, other), offset) in sum.as_mut().iter_mut().zip(b).zip(P::OFFSET) {
-            *limb += if MINUS { offset - other } else { *other };
+    kernels! {
+        fn add<MINUS: bool, CARRIED: bool>(a, out, b) {
+            let mut sum = *Self::element(a, 0);
+            for ((limb, other), offset) in sum.as_mut().iter_mut().zip(&*Self::limbs(b, 0)).zip(P::OFFSET) {
+                *limb += if MINUS { offset - other } else { *other };
+            }
+            let (low, top) = sum.as_ref()[..Self::LIMBS].split_at(Self::LIMBS - 1);
+            Self::element(out, 0).write(if CARRIED { Self::fold(low, top) } else { sum });
         }
-        let (low, top) = sum.as_ref()[..Self::LIMBS].split_at(Self::LIMBS - 1);
-        let result = if CARRIED { Self::fold(low, top) } else { sum };
-        unsafe { Self::element(out, 0).write(result) };
-    }
 
-    unsafe extern "sysv64" fn add_and_subtract(a: Address, out: Address, b: Address, table: Table) {
-        unsafe {
-            Self::add::<false, false>(a, out, b, table);
-            Self::add::<true, false>(a, Self::element(out, 1).cast(), b, table);
+        fn add_and_subtract(a, out, b) {
+            Self::add::<false, false>(a, out, b, null());
+            Self::add::<true, false>(a, Self::element(out, 1).cast(), b, null());
         }
-    }
 
-    unsafe extern "sysv64" fn clear<const WAYS: usize>(
-        work: Address,
-        _: Address,
-        _: Address,
-        _: Table,
-    ) {
-        unsafe { work.cast::<u64>().cast_mut().write_bytes(0, WAYS * 2 * Self::LIMBS) };
-    }
-
-    unsafe extern "sysv64" fn widen<const WAYS: usize>(
-        work: Address,
-        a: Address,
-        b: Address,
-        table: Table,
-    ) {
-        unsafe { Self::clear::<WAYS>(work, a, b, table) };
-        for way in 0..WAYS {
-            let (columns, limbs) = unsafe { (Self::columns(work, way), Self::limbs(a, way)) };
-            columns[Self::DIVIDED..][..Self::LIMBS].copy_from_slice(limbs);
+        fn clear<WAYS: usize>(work, _, _) {
+            work.cast::<u64>().cast_mut().write_bytes(0, WAYS * 2 * Self::LIMBS);
         }
-    }
 
-    unsafe extern "sysv64" fn product<const WAYS: usize>(
-        work: Address,
-        a: Address,
-        b: Address,
-        _: Table,
-    ) {
-        for way in 0..WAYS {
-            let (columns, a, b) =
-                unsafe { (Self::columns(work, way), Self::limbs(a, way), Self::limbs(b, way)) };
-            b.iter().enumerate().for_each(|(index, &limb)| add_row(&mut columns[index..], a, limb));
+        fn widen<WAYS: usize>(work, a, _) {
+            Self::clear::<WAYS>(work, null(), null(), null());
+            for way in 0..WAYS {
+                let columns = &mut *Self::columns(work, way);
+                columns[Self::DIVIDED..][..Self::LIMBS].copy_from_slice(&*Self::limbs(a, way));
+            }
         }
-    }
 
-    unsafe extern "sysv64" fn multiply<const WAYS: usize>(
-        work: Address,
-        a: Address,
-        b: Address,
-        table: Table,
-    ) {
-        unsafe {
-            Self::clear::<WAYS>(work, a, b, table);
-            Self::product::<WAYS>(work, a, b, table);
+        fn product<WAYS: usize>(work, a, b) {
+            for way in 0..WAYS {
+                let columns = &mut *Self::columns(work, way);
+                for (index, &limb) in (*Self::limbs(b, way)).iter().enumerate() {
+                    add_row(&mut columns[index..], &*Self::limbs(a, way), limb);
+                }
+            }
         }
-    }
 
-    unsafe extern "sysv64" fn square<const WAYS: usize>(
-        work: Address,
-        a: Address,
-        _: Address,
-        table: Table,
-    ) {
-        unsafe { Self::multiply::<WAYS>(work, a, a, table) };
-    }
-
-    unsafe extern "sysv64" fn carry<const WAYS: usize>(
-        work: Address,
-        _: Address,
-        _: Address,
-        _: Table,
-    ) {
-        (0..WAYS)
-            .for_each(|way| carry(unsafe { Self::columns(work, way) }, 0..2 * Self::LIMBS - 1));
-    }
-
-    unsafe extern "sysv64" fn reduce<const WAYS: usize>(
-        work: Address,
-        out: Address,
-        _: Address,
-        _: Table,
-    ) {
-        for way in 0..WAYS {
-            unsafe { Self::element(out, way).write(Self::reduced(Self::columns(work, way))) };
+        fn multiply<WAYS: usize>(work, a, b) {
+            Self::clear::<WAYS>(work, null(), null(), null());
+            Self::product::<WAYS>(work, a, b, null());
         }
-    }
 
-    unsafe extern "sysv64" fn exchange<const WAYS: usize>(
-        a: Address,
-        b: Address,
-        masks: Address,
-        _: Table,
-    ) {
-        for way in 0..WAYS {
-            let mask = unsafe { *masks.cast::<u64>().add(way / 2) };
-            let (a, b) = unsafe { (&mut *Self::element(a, way), &mut *Self::element(b, way)) };
-            swap_words(a.as_mut(), b.as_mut(), mask);
+        fn square<WAYS: usize>(work, a, _) {
+            Self::multiply::<WAYS>(work, a, a, null());
         }
-    }
 
-    unsafe extern "sysv64" fn pack<const WAYS: usize>(
-        list: Address,
-        out: Address,
-        _: Address,
-        _: Table,
-    ) {
-        for way in 0..WAYS {
-            unsafe { Self::element(out, way).write(**list.cast::<&P::Limbs>().add(way)) };
+        fn carry<WAYS: usize>(work, _, _) {
+            (0..WAYS).for_each(|way| carry(&mut *Self::columns(work, way), 0..2 * Self::LIMBS - 1));
         }
-    }
 
-    unsafe extern "sysv64" fn unpack<const WAYS: usize>(
-        a: Address,
-        out: Address,
-        _: Address,
-        _: Table,
-    ) {
-        unsafe { Self::element(out, 0).copy_from(Self::element(a, 0), WAYS) };
-    }
+        fn reduce<WAYS: usize>(work, out, _) {
+            for way in 0..WAYS {
+                Self::element(out, way).write(Self::reduced(&mut *Self::columns(work, way)));
+            }
+        }
 
-    unsafe extern "sysv64" fn swap<const WAYS: usize>(
-        a: Address,
-        out: Address,
-        _: Address,
-        _: Table,
-    ) {
-        (0..WAYS)
-            .for_each(|way| unsafe { Self::element(out, way).write(*Self::element(a, way ^ 1)) });
-    }
+        fn exchange<WAYS: usize>(a, b, masks) {
+            for way in 0..WAYS {
+                let (a, b) = (&mut *Self::element(a, way), &mut *Self::element(b, way));
+                swap_words(a.as_mut(), b.as_mut(), *masks.cast::<u64>().add(way / 2));
+            }
+        }
 
-    unsafe extern "sysv64" fn loose_pairs<const WAYS: usize>(
-        pairs: Address,
-        out: Address,
-        _: Address,
-        table: Table,
-    ) {
-        for way in (0..WAYS).step_by(2) {
-            let [a, b] = [way, way + 1].map(|way| Self::element(pairs, way).cast());
-            unsafe { Self::add_and_subtract(a, Self::element(out, way).cast(), b, table) };
+        fn pack<WAYS: usize>(list, out, _) {
+            (0..WAYS).for_each(|way| Self::element(out, way).write(**list.cast::<&P::Limbs>().add(way)));
+        }
+
+        fn unpack<WAYS: usize>(a, out, _) {
+            Self::element(out, 0).copy_from(Self::element(a, 0), WAYS);
+        }
+
+        fn swap<WAYS: usize>(a, out, _) {
+            (0..WAYS).for_each(|way| Self::element(out, way).write(*Self::element(a, way ^ 1)));
+        }
+
+        fn loose_pairs<WAYS: usize>(pairs, out, _) {
+            for way in (0..WAYS).step_by(2) {
+                let [a, b] = [way, way + 1].map(|way| Self::element(pairs, way).cast());
+                Self::add_and_subtract(a, Self::element(out, way).cast(), b, null());
+            }
         }
     }
 }
