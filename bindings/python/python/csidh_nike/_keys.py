@@ -7,7 +7,7 @@ from hmac import compare_digest
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from . import _native
-from ._bytes import BytesLike, as_bytes, file_bytes, hash_of_secret
+from ._bytes import BytesLike, as_bytes, file_bytes
 from ._error import Error, raising
 from ._shared import SharedSecret
 
