@@ -27,13 +27,17 @@ impl<F: Field, const N: usize> Chains<'_, F, N> {
     /// Takes these steps. Each drops a or b, and adds the other to c.
     #[inline(always)]
     fn advance(&mut self, steps: Range<u32>) {
-        let is_public = self.factors.iter().all(|factor| factor.candidates().len() == 1);
         for step in steps {
-            let bits = self.factors.map(|factor| (factor.chosen().chain.steps >> step & 1) as u8);
-            if !is_public || bits[0] != bits[N - 1] {
-                PackedPoints::conditional_swap(self.a, self.b, bits.map(Choice::from));
-            } else if bits[0] == 1 {
-                swap(&mut self.a, &mut self.b);
+            let bit = |factor: &Factor| (factor.chain.steps >> step & 1) as u8;
+            let public = self.factors.map(|factor| factor.public().map(bit));
+            // Packed chains can swap their references only together.
+            match public[0].filter(|_| public[0] == public[N - 1]) {
+                Some(0) => {}
+                Some(_) => swap(&mut self.a, &mut self.b),
+                None => {
+                    let bits = self.factors.map(|factor| Choice::from(bit(factor.chosen())));
+                    PackedPoints::conditional_swap(self.a, self.b, bits);
+                }
             }
             self.next.set_sums(self.b, self.c, self.a);
             swap(&mut self.a, &mut self.b);

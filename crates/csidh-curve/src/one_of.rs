@@ -34,6 +34,11 @@ impl<'a> OneOf<'a> {
         &self.chosen
     }
 
+    /// The choice, if there is only one candidate.
+    pub(crate) fn public(&self) -> Option<&'a Factor> {
+        if let [only] = self.candidates { Some(only) } else { None }
+    }
+
     /// The candidates, which are public.
     pub fn candidates(&self) -> &'a [Factor] {
         self.candidates

@@ -32,6 +32,7 @@ impl<F: Field, State, const N: usize> Packed<F, State, N> {
     /// Packs these pairs.
     #[inline(always)]
     pub fn new(pairs: [[&Element<F, State>; 2]; N]) -> Self {
+        const { assert!(N == 1 || N == 2, "a kernel takes at most two pairs") };
         let list = &pairs.map(|[a, b]| [&a.value, &b.value]);
         in_place::packed(move || Pack(list))
     }

@@ -32,12 +32,6 @@ impl<'a, F: Field, const N: usize> Factors<'a, F, N> {
         Self([[a, b]; N])
     }
 
-    /// (b, a) for each (a, b).
-    #[inline(always)]
-    pub fn swapped(self) -> Self {
-        Self::each(|i| [self.0[i][1], self.0[i][0]])
-    }
-
     /// (a², b²) for each (a, b). 2S a pair.
     #[inline(always)]
     pub fn square(self) -> Pairs<FieldElement<F>, N> {

@@ -3,9 +3,10 @@
 use csidh_curve::{PackedPoints, Point};
 use csidh_fp::{Field, Operand, Pairs};
 
-/// Visits X + Z and X − Z of `count` multiples, from one progression or from two in turn: those of
-/// `first`, and then each time `step` more. `before` is `first` − `step`. One addition for each
-/// after those of `first`, and two progressions share their kernels.
+/// Calls `visit` on X + Z and X − Z of `count` multiples: `first`, `first` + `step`, and so on.
+/// `before` is `first` − `step`. Each multiple after `first` costs one addition.
+///
+/// If there are two progressions, their terms alternate, and one call of the backend advances both.
 #[inline(never)]
 pub(crate) fn progressions<F: Field, const N: usize>(
     before: [&Point<F>; N],

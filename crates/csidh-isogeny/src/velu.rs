@@ -78,8 +78,8 @@ impl<'a, F: Field> Velu<'a, F> {
 
         let (twos, last) = self.multiples.as_chunks::<2>();
         let edwards = [point.minus(), point.plus()];
-        let twice = &Packed::new([edwards; 2]);
-        products.include_packed(twos.len(), |index| factors(&twos[index], twice));
+        let in_both_pairs = &Packed::new([edwards; 2]);
+        products.include_packed(twos.len(), |index| factors(&twos[index], in_both_pairs));
         for one in last.as_chunks::<1>().0 {
             products.include(factors(one, &Packed::new([edwards])).unpack().factors());
         }

@@ -103,7 +103,8 @@ mod tests {
 
     #[test]
     fn a_large_power_of_two_gives_a_montgomery_form() {
-        for bits in (1613..4095).step_by(826).chain([4095]) {
+        // At 1497, 1510 and 2712 bits, the steps on IFMA leave only the row of the top limb.
+        for bits in (1613..4095).step_by(826).chain([1497, 1510, 2712, 4095]) {
             for (twos, field) in [bits / 2, bits - 400]
                 .into_iter()
                 .flat_map(|twos| [(twos, fma::field as fn(&_) -> _), (twos, ifma::field)])

@@ -63,8 +63,10 @@ impl Backend {
             Self::Ifma => super::vector::ifma::is_supported(),
             // The code around the twin needs AVX.
             Self::IfmaTwin => cfg!(feature = "twin") && Self::Fma.is_supported(),
-            #[allow(unreachable_patterns)]
-            _ => false,
+            #[cfg(not(assembly))]
+            Self::Assembly => false,
+            #[cfg(not(vector_unit))]
+            Self::Fma | Self::Ifma => false,
         }
     }
 
@@ -80,8 +82,10 @@ impl Backend {
                     || Self::for_integers() == Self::Portable || super::vector::fma::suits_fma();
                 suits_vectors() && !AVOIDS_FMA.load(Relaxed) && is_faster()
             }
+            #[cfg(not(vector_unit))]
+            Self::Fma => false,
             Self::Ifma => suits_vectors(),
-            _ => false,
+            Self::IfmaTwin => false,
         }
     }
 
@@ -100,7 +104,7 @@ impl Backend {
 
     /// The backend of a call that starts now, for a prime of this length.
     pub fn for_prime(bits: u32) -> Self {
-        let forced = Self::ALL.get(usize::from(FORCED.load(Relaxed))).copied();
+        let forced = Self::ALL.into_iter().find(|backend| backend.is_forced());
         let default = || Self::ALL.into_iter().rfind(|backend| backend.is_default(bits));
         forced.or_else(default).unwrap_or(Self::Portable)
     }

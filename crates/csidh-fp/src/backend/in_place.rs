@@ -138,8 +138,8 @@ pub(crate) fn square_pairs<F: Field, const N: usize>(
     }))
 }
 
-/// Returns the results of an operation. That comes from a closure, so that each kind of operation
-/// gets a call of its own, which need not look at the kind when it runs.
+/// Returns the results of an operation. It is passed as a closure, so that each kind is compiled
+/// separately and no `match` on the kind is left.
 #[inline(always)]
 pub(crate) fn packed<'a, F: Field, S, const N: usize>(
     operation: impl FnOnce() -> PackedOperation<'a, Value<F>, N>,

@@ -44,8 +44,7 @@ impl Writer<'_> {
         let only =
             [0, 1].map(|half| self.lanes(|lane| if lane % 2 == half { u64::MAX } else { 0 }));
         for vector in self.padded_vectors() {
-            // The lanes of a start from b and gain a. Those of b start from a, gain the offset, and
-            // lose b.
+            // Swapping gives (b, a). Adding a to the first, and offset − b to the second, gives the result.
             let limb =
                 |lane: usize| offset.get(vector * span + lane / ways).map_or(0, |&limb| limb);
             let offset = self.lanes(|lane| if lane % 2 == 1 { limb(lane) } else { 0 });

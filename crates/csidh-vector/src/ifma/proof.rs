@@ -88,6 +88,13 @@ impl Proof<'_> {
         let (carried, loose) = (packed(self.carried, ways), packed(self.loose, ways));
         let reduce =
             |memory: &Memory<'_>| self.elements(&lanes.reduce, [&memory.rdi, &[]], &carried);
+        // An exchange computes nothing, so this only shows that it stays within its operands.
+        self.elements(
+            &lanes.exchange,
+            [&loose, &[Range::ANY; 2][..ways.div_ceil(2)]],
+            &vec![Range::ANY; loose.len()],
+        )?;
+
         let rdi = vec![Range::ANY; self.work_words];
         let fresh = Memory { rdi, rsi: loose.clone(), rdx: &loose, table: self.table };
         let mut largest = 1;

@@ -47,7 +47,8 @@ impl Radix {
         // Each row adds at most the top digit of p to the top limb, and the last row four times that.
         let top_of_p = digits(p, limbs - 1)[limbs - 2] + 1;
         let top_bound = (rows.len() as u64 + 4) * top_of_p + (4 << (64 - WIDTH));
-        if top_bound < SMALL_TOP {
+        // The first row is that of the top limb, which an addition needs in any case.
+        if top_bound < SMALL_TOP && rows.len() > 1 {
             rows.pop();
         }
 

@@ -20,7 +20,7 @@ impl Range {
     pub(super) const ANY: Self = Self(0, u64::MAX);
 
     fn constant(self) -> u64 {
-        assert_eq!(self.0, self.1, "masks, shifts and indices come from the table");
+        assert_eq!(self.0, self.1, "shifts and indices come from the table");
         self.0
     }
 
@@ -130,8 +130,8 @@ fn compute(
     Ok(match operation {
         Operation::Add => x.add(y)?,
         Operation::Subtract => Range(x.0.checked_sub(y.1).ok_or(Inexact::Negative)?, x.1 - y.0),
-        Operation::Mask => Range(0, x.1.min(y.constant())),
-        Operation::Xor => unreachable!("only the exchange has it, and that computes nothing"),
+        Operation::Mask => Range(0, x.1.min(y.1)),
+        Operation::Xor => Range::ANY,
         Operation::ShiftRight => Range(0, x.1.unbounded_shr(y.constant() as u32)),
         Operation::AddLow => old.add(Range(0, x.product(y)?.min((1 << 52) - 1) as u64))?,
         Operation::AddHigh => old.add(Range(0, (x.product(y)? >> 52) as u64))?,

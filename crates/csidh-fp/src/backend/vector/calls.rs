@@ -11,11 +11,11 @@ use super::{Kernel, Lanes, Packing, Unit, Vector, VectorPrime};
 use crate::field::{Field, lanes_for};
 use crate::packed::{PackedOperation, PairsOut};
 
-/// Room for the elements of one kernel, packed.
+/// A place for the elements of one kernel, packed.
 #[repr(C, align(64))]
-struct Room<P: VectorPrime>(Out<[P::Limbs; 4]>);
+struct PackedScratch<P: VectorPrime>(Out<[P::Limbs; 4]>);
 
-impl<P: VectorPrime> Room<P> {
+impl<P: VectorPrime> PackedScratch<P> {
     const EMPTY: Self = Self(Out::uninit());
 }
 
@@ -44,7 +44,7 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
         Self::lanes(ways)
     }
 
-    /// The further kernels for these many elements. A single element is packed as it is, and has none.
+    /// The further kernels for this many elements. A single element is packed as it is, and has none.
     #[inline(always)]
     fn packing(ways: usize) -> Option<&'static Packing> {
         if Self::LANES > 1 && ways > 1 { Some(&U::kernels().packings[ways / 4]) } else { None }
@@ -70,6 +70,7 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
         a: &P::Limbs,
         b: &P::Limbs,
     ) {
+        assert!(K == if index == 4 { 2 } else { 1 });
         // SAFETY: the kernel reads two elements and writes `K`.
         unsafe {
             Self::call(U::kernels().additions[index], from_ref(a), from_mut(results), from_ref(b))
@@ -162,6 +163,10 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
 
     /// [`Self::reduced`] on as many of `N` pairs as fit the lanes. This is a function of its own so
     /// that formulas do not each hold a work area in their frame.
+    ///
+    /// # Safety
+    ///
+    /// Each pointer but a null `b` must have that many pairs.
     #[inline(never)]
     unsafe fn of_packed<const N: usize>(
         out: *mut P::Limbs,
@@ -173,13 +178,17 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
     }
 
     /// [`Self::reduced`] from lists of `WAYS` addresses to as many consecutive elements.
+    ///
+    /// # Safety
+    ///
+    /// Each pointer but a null `b` must have `WAYS` items.
     #[inline(never)]
     unsafe fn of_listed<const WAYS: usize>(
         out: *mut P::Limbs,
         a: *const &P::Limbs,
         b: *const &P::Limbs,
     ) {
-        let [x, y] = &mut [Room::EMPTY; 2];
+        let [x, y] = &mut [PackedScratch::EMPTY; 2];
         // SAFETY: the caller vouches for the pointers.
         unsafe {
             let a = Self::gather(WAYS, from_raw_parts(a, WAYS), x);
@@ -197,21 +206,25 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
     #[inline(always)]
     unsafe fn scatter(ways: usize, out: *mut P::Limbs, write: impl FnOnce(*mut P::Limbs)) {
         let Some(packing) = Self::packing(ways) else { return write(out) };
-        let Room(packed) = &mut { Room::<P>::EMPTY };
+        let PackedScratch(packed) = &mut { PackedScratch::<P>::EMPTY };
         write(packed.as_mut_ptr().cast());
         // SAFETY: the caller vouches for both places.
         unsafe { Self::call(packing.unpack, packed.as_ptr(), out, null::<()>()) };
     }
 
-    /// Returns the address of the first `ways` of these elements in packed form. That is in `room`,
+    /// Returns the address of the first `ways` of these elements in packed form. That is in `scratch`,
     /// unless there is only one.
     #[inline(always)]
-    fn gather(ways: usize, elements: &[&P::Limbs], room: &mut Room<P>) -> *const P::Limbs {
+    fn gather(
+        ways: usize,
+        elements: &[&P::Limbs],
+        scratch: &mut PackedScratch<P>,
+    ) -> *const P::Limbs {
         let Some(packing) = Self::packing(ways) else { return elements[0] };
-        let room = room.0.as_mut_ptr();
-        // SAFETY: the list is long enough, and a room holds the elements of any kernel.
-        unsafe { Self::call(packing.pack, elements[..ways].as_ptr(), room, null::<()>()) };
-        room.cast()
+        let scratch = scratch.0.as_mut_ptr();
+        // SAFETY: the list is long enough, and the scratch space holds the elements of any kernel.
+        unsafe { Self::call(packing.pack, elements[..ways].as_ptr(), scratch, null::<()>()) };
+        scratch.cast()
     }
 
     /// Does [`Field::sum_products`].
@@ -219,14 +232,14 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
     pub(super) fn sums(sums: &mut [P::Limbs], from_zero: bool, terms: impl FnOnce(&mut Sums<P>)) {
         let ways = sums.len();
         assert!(ways == lanes_for::<Self>(ways));
-        let (lanes, room) = (Self::lanes(ways), &mut { Room::EMPTY });
+        let (lanes, scratch) = (Self::lanes(ways), &mut { PackedScratch::EMPTY });
         let spare_products = lanes.products_per_carry;
         let mut state = Sums::<P> { work: Out::uninit(), ways, spare_products };
         let (start, first) = if from_zero {
             (lanes.clear, null())
         } else {
             let list: [_; 4] = core::array::from_fn(|lane| &sums[lane.min(ways - 1)]);
-            (lanes.widen, Self::gather(ways, &list, room))
+            (lanes.widen, Self::gather(ways, &list, scratch))
         };
         // SAFETY: `first` has `ways` elements if the kernel reads any.
         unsafe { Self::call(start, state.work.as_mut_ptr(), first, null::<()>()) };
@@ -245,7 +258,7 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
     /// Does [`Field::add_products`].
     #[inline(always)]
     pub(super) fn add_terms(sums: &mut Sums<P>, a: &[&P::Limbs], b: &[&P::Limbs]) {
-        let [x, y] = &mut [Room::EMPTY; 2];
+        let [x, y] = &mut [PackedScratch::EMPTY; 2];
         let (a, b) = (Self::gather(sums.ways, a, x), Self::gather(sums.ways, b, y));
         let (lanes, work) = (Self::multiplying(sums.ways), sums.work.as_mut_ptr());
         if sums.spare_products == 0 {

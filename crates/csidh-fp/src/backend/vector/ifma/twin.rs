@@ -1,7 +1,8 @@
-//! The IFMA kernels in plain Rust, with the same limbs in every result.
+//! The IFMA kernels in plain Rust, with the same limbs in every result once it is unpacked.
 //!
 //! Valgrind cannot run AVX-512. With the twin behind the same calls, it can trace all the code above
-//! the kernels. The twin also states what each kernel must compute.
+//! the kernels. The twin also states what each kernel must compute. It packs elements in its own way,
+//! so a test may switch to it or from it only between calls of the library.
 
 use core::marker::PhantomData;
 use core::ops::Range;
