@@ -41,7 +41,7 @@ fn by_degree<F: Field>(set: &Set) {
         "degree | original | 2-torsion | Edwards",
     );
     let curve: Curve<F> = base_curve(set);
-    let two_torsion = two_torsion_point(curve.to_coefficient());
+    let two_torsion = two_torsion_point(&curve);
     let shown = [3, 5, 7, 11, 13, 31, 101, 373];
     for degree in set.group.degrees.iter().filter(|degree| shown.contains(&degree.prime)) {
         let (kernel, _) = kernel_and_point(set, degree);
