@@ -6,13 +6,12 @@
 //! with one lane they are simply stored one after the other.
 
 use core::marker::PhantomData;
-use core::mem::MaybeUninit as Out;
 use core::ops::Mul;
 
 use subtle::Choice;
 
-use self::PackedOperation::{Crosswise, Pack, Product, Square, SumAndDifference, Unpack};
 use crate::backend::in_place;
+use crate::field::PackedOperation::{Crosswise, Pack, Product, Square, SumAndDifference};
 use crate::secret::mask;
 use crate::{Carried, Element, Field, Loose, Pairs};
 
@@ -96,42 +95,5 @@ impl<F: Field, A, B, const N: usize> Mul<&Packed<F, B, N>> for &Packed<F, A, N> 
     #[inline(always)]
     fn mul(self, other: &Packed<F, B, N>) -> Self::Output {
         in_place::packed(move || Product(&self.values, &other.values))
-    }
-}
-
-/// What [`Field::on_packed`] is to compute. The methods of [`Packed`] say what each means.
-#[derive(Clone, Copy)]
-#[allow(missing_debug_implementations, missing_docs, unreachable_pub)]
-pub enum PackedOperation<'a, Value, const N: usize> {
-    Pack(&'a [[&'a Value; 2]; N]),
-    Unpack(&'a [[Value; 2]; N]),
-    SumAndDifference(&'a [[Value; 2]; N]),
-    Product(&'a [[Value; 2]; N], &'a [[Value; 2]; N]),
-    Crosswise(&'a [[Value; 2]; N], &'a [[Value; 2]; N]),
-    Square(&'a [[Value; 2]; N]),
-}
-
-/// The place for the results of such an operation.
-pub(crate) type PairsOut<F, const N: usize> = [[Out<<F as Field>::Value>; 2]; N];
-
-/// Does [`Field::on_packed`] for a field whose packed elements lie one after the other.
-#[inline(always)]
-pub(crate) fn one_by_one<F: Field, const N: usize>(
-    results: &mut PairsOut<F, N>,
-    operation: PackedOperation<'_, F::Value, N>,
-) {
-    for (i, result) in results.iter_mut().enumerate() {
-        let mut copy = |a: &F::Value, b: &F::Value| {
-            result[0].write(*a);
-            result[1].write(*b);
-        };
-        match operation {
-            Pack(list) => copy(list[i][0], list[i][1]),
-            Unpack(a) => copy(&a[i][0], &a[i][1]),
-            SumAndDifference(a) => F::loose_add_sub(result, &a[i][0], &a[i][1]),
-            Product(a, b) => F::mul(result, &a[i].each_ref(), &b[i].each_ref()),
-            Crosswise(a, b) => F::mul(result, &[&a[i][1], &a[i][0]], &b[i].each_ref()),
-            Square(a) => F::square(result, &a[i].each_ref()),
-        }
     }
 }

@@ -8,8 +8,8 @@ use core::mem::MaybeUninit as Out;
 use core::ptr::{from_mut, from_ref};
 
 use crate::element::{Element, FieldElement, Operand};
-use crate::field::Field;
-use crate::packed::{Packed, PackedOperation, PairsOut};
+use crate::field::{Field, PackedOperation, PairsOut};
+use crate::packed::Packed;
 
 type Value<F> = <F as Field>::Value;
 

@@ -8,8 +8,7 @@ use core::ptr::{from_mut, from_ref, null};
 use core::slice::from_raw_parts;
 
 use super::{Kernel, Lanes, Packing, Unit, Vector, VectorPrime};
-use crate::field::{Field, lanes_for};
-use crate::packed::{PackedOperation, PairsOut};
+use crate::field::{Field, PackedOperation, PairsOut, lanes_for};
 
 /// A place for the elements of one kernel, packed.
 #[repr(C, align(64))]

@@ -20,8 +20,7 @@ pub use self::fma::Fma;
 pub use self::ifma::{Ifma, IfmaPrime};
 pub use self::kernels::{Aligned, Kernel, Kernels, Lanes, Limbs, Packing, VectorPrime};
 use self::state::State;
-use crate::field::{Field, Frames, Sealed};
-use crate::packed::{PackedOperation, PairsOut, one_by_one};
+use crate::field::{Field, Frames, PackedOperation, PairsOut, Sealed, one_by_one};
 use crate::{Backend, FieldElement, Format, Power};
 
 type Integer<P> = <<P as VectorPrime>::Integers as Field>::Integer;
