@@ -20,7 +20,7 @@ fn main() {
                 (action.key(number), number)
             };
             group.bench_function(BenchmarkId::new(action.space(), action.evaluator()), |bencher| {
-                let run = |(key, number): (Vec<i16>, u32)| action.run(set.engine(), &key, number);
+                let run = |(key, number): (Vec<i16>, u32)| action.run(&key, number);
                 bencher.iter_batched(&mut next_key, run, BatchSize::PerIteration);
             });
         }

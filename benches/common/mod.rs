@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{env, iter, process};
 
 use criterion::Criterion;
-use csidh_action::{Engine, Randomness, Stream, sample};
+use csidh_action::{Randomness, Stream, sample};
 use csidh_curve::{Curve, Point};
 use csidh_fp::{Field, FieldElement};
 use csidh_params::{PlannedKeySpace, SETS, Set};
@@ -124,9 +124,9 @@ impl Action<'_> {
     }
 
     /// Applies `key` to the base curve and returns the result. `number` seeds the random points.
-    pub(crate) fn run(&self, engine: &'static dyn Engine, key: &[i16], number: u32) -> Vec<u8> {
+    pub(crate) fn run(&self, key: &[i16], number: u32) -> Vec<u8> {
         let mut curve = self.set.base.to_vec();
-        engine.act(&self.plan, &mut curve, key, &number.to_le_bytes());
+        self.set.act(&self.plan, &mut curve, key, &number.to_le_bytes());
         curve
     }
 }
@@ -138,7 +138,7 @@ pub(crate) fn curves(set: &'static Set) -> impl Iterator<Item = Vec<u8>> {
     step[set.group.degrees.partition_point(|degree| degree.prime <= 101).saturating_sub(1)] = 1;
     let mut curve = set.base.to_vec();
     iter::repeat_with(move || {
-        set.engine().act(&set.unbounded, &mut curve, &step, &[]);
+        set.act(&set.unbounded, &mut curve, &step, &[]);
         curve.clone()
     })
 }

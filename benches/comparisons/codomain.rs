@@ -1,7 +1,7 @@
 //! Compares three formulas for the codomain of an isogeny, after Heo, Kim, Yoon, Park and Hong.
 
 use csidh_curve::{Curve, OneOf};
-use csidh_fp::count::{Counting, measure};
+use csidh_fp::count::measure;
 use csidh_fp::{Field, FieldElement};
 use csidh_isogeny::{Isogeny, two_torsion_point};
 use csidh_params::{Set, Visitor, for_each_set};
@@ -11,7 +11,7 @@ use subtle::ConstantTimeEq;
 
 use crate::common::{self, Action, base_curve, kernel_and_point};
 use crate::published::TWO_TORSION_CYCLES;
-use crate::race::race;
+use crate::race::{Counted, race};
 use crate::table::{Table, ratio};
 
 const SET: &str = "heo-512";
@@ -29,7 +29,7 @@ impl Visitor for ByDegree {
     fn visit<F: Field>(&mut self, set: &'static Set) {
         // The constant condition keeps `by_degree` from being compiled for other sizes of field.
         if const { F::BITS == 511 } && set.name == SET {
-            by_degree::<Counting<F>>(set);
+            by_degree::<F>(set);
         }
     }
 }
@@ -78,15 +78,15 @@ fn per_action(set: &'static Set) {
         ("Edwards with √élu (`vartime`)", action.plan, false, None),
     ];
 
-    let mut point = set.base.to_vec();
-    set.engine().two_torsion(set.base, &mut point);
-    let [counted, timed] = [set.counting, set.engine()].map(|engine| {
-        race(&contenders, LAPS, |(_, plan, is_given, _), lap| {
+    let (study, mut point) = (set.study.expect("the set has a study evaluator"), set.base.to_vec());
+    study.two_torsion(set.base, &mut point);
+    let [counted, timed] = [Counted::Yes, Counted::No].map(|counted| {
+        race(&contenders, LAPS, counted, |(_, plan, is_given, _), lap| {
             let (key, mut curve) = (action.key(lap), set.base.to_vec());
             if *is_given {
-                engine.act_two_torsion_vartime(plan, &mut curve, &mut point.clone(), &key);
+                study.act_two_torsion_vartime(plan, &mut curve, &mut point.clone(), &key);
             } else {
-                engine.act(plan, &mut curve, &key, &[]);
+                set.act(plan, &mut curve, &key, &[]);
             }
             curve
         })

@@ -50,7 +50,7 @@ pub(crate) fn total(counts: &Counts) -> f64 {
 /// Counts the field operations of one action with the key that `number` seeds.
 pub(crate) fn count(action: &Action<'_>, number: u32) -> Counts {
     let key = action.key(number);
-    measure(|| drop(action.run(action.set.counting, &key, number)))
+    measure(|| drop(action.run(&key, number)))
 }
 
 /// The mean M + S that the planner predicts.

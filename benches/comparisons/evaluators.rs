@@ -50,7 +50,7 @@ pub(crate) fn validation() {
     let mut table = Table::new("One validation, in thousands of operations:", 1, &columns);
     for set in common::sets() {
         let validate = |curve: Vec<u8>| {
-            measure(|| set.counting.validate_vartime(&curve).expect("the curve is valid"))
+            measure(|| set.integer_engine().validate_vartime(&curve).expect("the curve is valid"))
         };
         let runs = if is_small(set) { 256 } else { 16 };
         let tally = Tally(curves(set).take(runs).map(validate).collect());
@@ -62,12 +62,13 @@ pub(crate) fn validation() {
 pub(crate) fn full_torsion() {
     let Some(set) = common::set("csidh-1792") else { return };
     let action = Action::on(set, "oayt").by(Evaluator::FullTorsion);
-    let search = |curve: &[u8]| set.counting.find_full_torsion_vartime(curve).expect("a u exists");
+    let search =
+        |curve: &[u8]| set.study.unwrap().find_full_torsion_vartime(curve).expect("a u exists");
 
     let u = search(set.base);
     let act = |number| {
         let (key, mut curve) = (action.key(number), set.base.to_vec());
-        measure(|| set.counting.act_full_torsion(&action.plan, &mut curve, u, &key))
+        measure(|| set.study.unwrap().act_full_torsion(&action.plan, &mut curve, u, &key))
     };
     let actions = Tally([0, 1].map(act).into());
     let fixed = actions.0[0];

@@ -1,6 +1,8 @@
 //! The fixed rounds of Jalali et al.: what they cost, and how many a key needs.
 
+use csidh_action::Task;
 use csidh_action::study::fixed_round;
+use csidh_fp::FieldElement;
 use csidh_params::Marker;
 use csidh_params::markers::Csidh512;
 use csidh_plan::{Evaluator, Plan, Schedule};
@@ -53,7 +55,11 @@ fn rounds(original: Action<'static>) {
         "keys | runs | fewest | median | mean | 90% | most",
     );
     let mut row = |keys: &str, runs: u32, key: &dyn Fn(u32) -> Vec<i16>| {
-        let run = |number| fixed_round(group, &eager, &base, &key(number), &mut stream(number)).1;
+        let run = |number| {
+            let (exponents, randomness) = (&key(number), &mut stream(number));
+            let scratch = &mut vec![FieldElement::ZERO; eager.scratch];
+            fixed_round(Task { group, plan: &eager, exponents, randomness, scratch }, &base).1
+        };
         let mut needed: Vec<u32> = (0..runs).map(run).collect();
         needed.sort_unstable();
         let at = |percent: usize| needed[(needed.len() - 1) * percent / 100].to_string();

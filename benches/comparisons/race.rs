@@ -9,18 +9,25 @@ use std::sync::Barrier;
 use std::thread;
 
 use cpu_time::ThreadTime;
-use csidh_fp::count::measure;
+use csidh_fp::count::{Counts, measure};
 use csidh_params::Set;
 
 use crate::common::Action;
 use crate::count::total;
 use crate::statistics::Estimate;
 
+/// Whether a race also counts field operations, which adds a few instructions to each.
+#[derive(Clone, Copy)]
+pub(crate) enum Counted {
+    Yes,
+    No,
+}
+
 /// What one contender spent in each lap.
 #[derive(Default)]
 pub(crate) struct Laps {
     seconds: Vec<f64>,
-    /// M + S in each lap. It is zero unless the contender ran on a counting engine.
+    /// M + S in each lap. It is zero unless the race was [`Counted::Yes`].
     counts: Vec<f64>,
 }
 
@@ -39,6 +46,7 @@ impl Laps {
 pub(crate) fn race<C: Sync, T>(
     contenders: &[C],
     laps: u32,
+    counted: Counted,
     run: impl Fn(&C, u32) -> T + Sync,
 ) -> Vec<Laps> {
     let core = core_affinity::get_core_ids().and_then(|cores| cores.last().copied());
@@ -49,7 +57,12 @@ pub(crate) fn race<C: Sync, T>(
         core.map(core_affinity::set_for_current);
         start.wait();
         let clock = ThreadTime::now();
-        let counts = measure(|| drop(black_box(run(contender, lap))));
+        let work = || drop(black_box(run(contender, lap)));
+        let mut counts = Counts::default();
+        match counted {
+            Counted::Yes => counts = measure(work),
+            Counted::No => work(),
+        }
         record.seconds.push(clock.elapsed().as_secs_f64());
         record.counts.push(total(&counts));
     };
@@ -66,7 +79,7 @@ pub(crate) fn race<C: Sync, T>(
 
 /// Races actions against each other, on new random keys in each lap.
 pub(crate) fn race_actions(actions: &[Action<'_>], laps: u32) -> Vec<Laps> {
-    race(actions, laps, |action, lap| action.run(action.set.engine(), &action.key(lap), lap))
+    race(actions, laps, Counted::No, |action, lap| action.run(&action.key(lap), lap))
 }
 
 /// Chooses the number of laps for a set: `most` at 512 bits, and fewer for larger primes, since an

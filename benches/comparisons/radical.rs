@@ -6,7 +6,7 @@ use csidh_plan::Evaluator;
 use crate::common::{self, Action};
 use crate::count::predicted_time;
 use crate::published::{RADICAL_SAVINGS, after_saving};
-use crate::race::{Laps, laps_for, race};
+use crate::race::{Counted, Laps, laps_for, race};
 use crate::table::{Table, code};
 
 const SPACES: [&str; 4] = ["crads2", "crads3", "crads5", "crads7"];
@@ -47,12 +47,12 @@ fn contenders(set: &'static Set, odd: Evaluator, radical: Evaluator) -> Vec<Acti
     [Action::on(set, "odd").by(odd)].into_iter().chain(others).collect()
 }
 
-/// Adds the rows for time and for M + S. These actions are too slow to run twice, so one run on the
-/// counting engine gives both.
+/// Adds the rows for time and for M + S. These actions are too slow to run twice, so one run gives
+/// both.
 fn measure(table: &mut Table, actions: &[Action<'_>], laps: u32) {
     let set = actions[0].set;
     let records =
-        race(actions, laps, |action, lap| action.run(set.counting, &action.largest_key(), lap));
+        race(actions, laps, Counted::Yes, |action, lap| action.run(&action.largest_key(), lap));
     let cells = |over: fn(&Laps, &Laps) -> _| -> Vec<String> {
         records[1..].iter().map(|record| format!("{:.2}", over(record, &records[0]))).collect()
     };

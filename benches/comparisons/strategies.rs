@@ -6,7 +6,7 @@ use csidh_plan::{Codomain, Evaluator, Split};
 use crate::common::{self, Action, is_small};
 use crate::count::{Tally, predicted};
 use crate::published::{after_saving, simba_savings};
-use crate::race::race;
+use crate::race::{Counted, race};
 use crate::table::{Table, code, ratio, thousands};
 
 /// The plan that an evaluator would follow on this key space if there were no √élu.
@@ -34,8 +34,8 @@ pub(crate) fn sqrt_velu() {
         let plan = velu_alone(&action, evaluator);
         let pair = [action, action.following(plan.as_plan())];
         let laps = if is_small(set) { 32 } else { 6 };
-        let [counted, timed] = [set.counting, set.engine()].map(|engine| {
-            race(&pair, laps, |action, lap| action.run(engine, &action.key(lap), lap))
+        let [counted, timed] = [Counted::Yes, Counted::No].map(|counted| {
+            race(&pair, laps, counted, |action, lap| action.run(&action.key(lap), lap))
         });
 
         let split = action.plan.leaves.iter().filter(|leaf| leaf.split != Split::VELU);

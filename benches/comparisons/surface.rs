@@ -7,7 +7,7 @@ use csidh_plan::{Evaluator, Level};
 use crate::common::{self, Action, curves};
 use crate::count::predicted_time;
 use crate::published::{CSURF_CYCLES, CSURF_VALIDATION_CYCLES};
-use crate::race::{laps_for, race, race_actions};
+use crate::race::{Counted, laps_for, race, race_actions};
 use crate::table::{Table, code, ratio};
 
 pub(crate) fn csurf() {
@@ -52,7 +52,7 @@ fn csurf_validation() {
         Some((set, curves(set).take(LAPS as usize).collect::<Vec<_>>(), cycles))
     };
     let contenders: Vec<_> = CSURF_VALIDATION_CYCLES.into_iter().filter_map(contender).collect();
-    let laps = race(&contenders, LAPS, |(set, curves, _), lap| {
+    let laps = race(&contenders, LAPS, Counted::No, |(set, curves, _), lap| {
         set.engine().validate_vartime(&curves[lap as usize])
     });
 

@@ -23,7 +23,7 @@ const STYLES: [(&str, &str); 3] = [("#0072b2", "none"), ("#d55e00", "7 4"), ("#0
 fn step(coefficient: u16, index: usize) -> u16 {
     let (mut curve, mut exponents) = (coefficient.to_le_bytes(), Toy419::ZERO_EXPONENTS);
     exponents[index] = 1;
-    Toy419::SET.engine().act(&Toy419::SET.unbounded, &mut curve, &exponents, &[]);
+    Toy419::SET.act(&Toy419::SET.unbounded, &mut curve, &exponents, &[]);
     u16::from_le_bytes(curve)
 }
 

@@ -50,7 +50,7 @@ impl<P: ParameterSet> Curve<P> {
         wiping(|| {
             require_same(exponents.set(), self.set)?;
             let (engine, seed, mut image) =
-                (self.set.data().counting, seed.to_le_bytes(), self.clone());
+                (self.set.data().integer_engine(), seed.to_le_bytes(), self.clone());
             let csidh_fp::count::Counts { mul, sqr, add } = csidh_fp::count::measure(|| {
                 engine.act(exponents.plan, image.as_mut_bytes(), exponents.as_slice(), &seed);
             });

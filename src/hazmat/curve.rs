@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use csidh_action::{Conversions, Engine, wiping};
+use csidh_action::{Conversions, wiping};
 use csidh_plan::Level;
 use rand_core::CryptoRng;
 use subtle::{Choice, ConstantTimeEq};
@@ -125,7 +125,7 @@ impl<P: ParameterSet> Curve<P> {
             for exponents in exponents {
                 require_same(exponents.set(), self.set)?;
                 let (plan, fresh) = (exponents.plan_for_secret_curve(), Fresh::from_system());
-                self.engine().act(
+                self.set.data().act(
                     plan,
                     image.as_mut_bytes(),
                     exponents.as_slice(),
@@ -169,7 +169,7 @@ impl<P: ParameterSet> Curve<P> {
     /// Acts by exponents that the caller knows to be of this curve's set.
     pub(crate) fn walk(&self, exponents: &Exponents<P>, fresh: &Fresh) -> Self {
         let mut image = self.clone();
-        self.engine().act(
+        self.set.data().act(
             exponents.plan,
             image.as_mut_bytes(),
             exponents.as_slice(),
@@ -187,7 +187,7 @@ impl<P: ParameterSet> Curve<P> {
     }
 
     pub(crate) fn validated(self) -> Result<Self, Error> {
-        self.engine().validate_vartime(self.as_bytes()).map_err(Error::invalid)?;
+        self.set.data().engine().validate_vartime(self.as_bytes()).map_err(Error::invalid)?;
         Ok(self)
     }
 
@@ -205,10 +205,6 @@ impl<P: ParameterSet> Curve<P> {
 
     pub(crate) fn as_mut_bytes(&mut self) -> &mut [u8] {
         &mut self.bytes.as_mut()[..self.set.curve_len()]
-    }
-
-    pub(crate) fn engine(&self) -> &'static dyn Engine {
-        self.set.data().engine()
     }
 
     pub(crate) fn conversions(&self) -> &'static dyn Conversions {

@@ -1,6 +1,6 @@
 //! Curves that travel with a point, as two published variants of CSIDH have them.
 
-use csidh_action::wiping;
+use csidh_action::{Study, wiping};
 use csidh_plan::Evaluator;
 
 use super::{Curve, Exponents};
@@ -28,7 +28,8 @@ impl<P: ParameterSet> FullTorsionCurve<P> {
     /// [`Error::Unsupported`], and [`Error::Torsion`] if the search finds none.
     pub fn find_vartime(curve: Curve<P>) -> Result<Self, Error> {
         require_evaluator(curve.set, Evaluator::FullTorsion)?;
-        let u = curve.engine().find_full_torsion_vartime(curve.as_bytes()).ok_or(Error::Torsion)?;
+        let u =
+            study(curve.set).find_full_torsion_vartime(curve.as_bytes()).ok_or(Error::Torsion)?;
         Ok(Self { curve, u })
     }
 
@@ -39,7 +40,7 @@ impl<P: ParameterSet> FullTorsionCurve<P> {
     /// [`Error::Unsupported`] and [`Error::Torsion`].
     pub fn new(curve: Curve<P>, u: u64) -> Result<Self, Error> {
         require_evaluator(curve.set, Evaluator::FullTorsion)?;
-        if !curve.engine().is_full_torsion_vartime(curve.as_bytes(), u) {
+        if !study(curve.set).is_full_torsion_vartime(curve.as_bytes(), u) {
             return Err(Error::Torsion);
         }
         Ok(Self { curve, u })
@@ -65,7 +66,7 @@ impl<P: ParameterSet> FullTorsionCurve<P> {
             require_same(exponents.set(), self.curve.set)?;
             let plan = exponents.plan_of(Evaluator::FullTorsion.name())?;
             let (mut image, values) = (self.curve.clone(), exponents.as_slice());
-            image.engine().act_full_torsion(plan, image.as_mut_bytes(), self.u, values);
+            study(image.set).act_full_torsion(plan, image.as_mut_bytes(), self.u, values);
             Ok(image)
         })
     }
@@ -92,7 +93,7 @@ impl<P: ParameterSet> TwoTorsionCurve<P> {
     pub fn find(curve: Curve<P>) -> Result<Self, Error> {
         require_evaluator(curve.set, Evaluator::TwoTorsionVartime)?;
         let mut x = Bytes::new();
-        curve.engine().two_torsion(curve.as_bytes(), x.0.grow(curve.set.curve_len()));
+        study(curve.set).two_torsion(curve.as_bytes(), x.0.grow(curve.set.curve_len()));
         Ok(Self { curve, x })
     }
 
@@ -105,7 +106,7 @@ impl<P: ParameterSet> TwoTorsionCurve<P> {
     pub fn new(curve: Curve<P>, x: &[u8]) -> Result<Self, Error> {
         require_evaluator(curve.set, Evaluator::TwoTorsionVartime)?;
         require_length(curve.set.curve_len(), x.len())?;
-        if !curve.engine().is_two_torsion(curve.as_bytes(), x) {
+        if !study(curve.set).is_two_torsion(curve.as_bytes(), x) {
             return Err(Error::Torsion);
         }
         Ok(Self { curve, x: Bytes::copy_of(x) })
@@ -131,9 +132,14 @@ impl<P: ParameterSet> TwoTorsionCurve<P> {
         let plan = exponents.plan_of(Evaluator::TwoTorsionVartime.name())?;
         let Self { mut curve, mut x } = self.clone();
         let values = exponents.as_slice();
-        curve.engine().act_two_torsion_vartime(plan, curve.as_mut_bytes(), &mut x.0, values);
+        study(curve.set).act_two_torsion_vartime(plan, curve.as_mut_bytes(), &mut x.0, values);
         Ok(Self { curve, x })
     }
+}
+
+/// The study evaluators of a set that has passed [`require_evaluator`].
+fn study(set: impl ParameterSet) -> &'static dyn Study {
+    set.data().study.expect("the set has a study evaluator")
 }
 
 fn require_evaluator(set: impl ParameterSet, evaluator: Evaluator) -> Result<(), Error> {

@@ -7,7 +7,7 @@ use csidh_fp::{Field, FieldElement};
 use csidh_plan::Level;
 
 use crate::bytes::{checked_element, element, read_curve};
-use crate::memory::wiping_stack;
+use crate::wipe::wiping_stack;
 
 /// Conversions of a curve, in place. All but [`Self::from_minus_form`] are constant-time.
 ///

@@ -1,62 +1,61 @@
 //! The evaluators, each a way to drive a [`Walk`].
 
 use csidh_curve::Curve;
-use csidh_fp::Field;
-use csidh_plan::{Codomain, Group, Plan, Style};
+use csidh_fp::{Field, FieldElement};
+use csidh_plan::{Group, Plan, Style};
 
 use crate::Randomness;
-use crate::memory::with_scratch;
 use crate::radical_walks::radical_walks;
 use crate::walk::{CodomainFormula, Walk};
 
-/// Acts on a valid curve by exponents from the plan's key space, one for each degree.
-///
-/// The plan's rounds must follow strategies and use the Edwards formula for codomains. The `study`
-/// module has the entries for all other plans.
-pub fn evaluate<F: Field>(
-    group: &Group<'_>,
-    plan: &Plan<'_>,
-    curve: &Curve<F>,
-    exponents: &[i16],
-    randomness: &mut dyn Randomness<F>,
-) -> Curve<F> {
-    let mut curve = *curve;
-    radical_walks(group, plan, &mut curve, exponents, randomness);
-    rounds(group, plan, &curve, exponents, randomness)
+/// Everything that an action needs, apart from its curve.
+#[allow(missing_debug_implementations)]
+pub struct Task<'a, F: Field> {
+    /// The factors of p + 1.
+    pub group: &'a Group<'a>,
+    /// The plan to follow.
+    pub plan: &'a Plan<'a>,
+    /// One exponent for each degree, from the plan's key space.
+    pub exponents: &'a [i16],
+    /// The source of points and coins.
+    pub randomness: &'a mut dyn Randomness<F>,
+    /// At least [`Plan::scratch`] elements, which the caller wipes.
+    pub scratch: &'a mut [FieldElement<F>],
 }
 
-/// The part of [`evaluate`] that comes after the radical walks.
-pub(crate) fn rounds<F: Field>(
-    group: &Group<'_>,
-    plan: &Plan<'_>,
-    curve: &Curve<F>,
-    exponents: &[i16],
-    randomness: &mut dyn Randomness<F>,
-) -> Curve<F> {
-    assert!(plan.codomain == Codomain::Edwards, "this plan needs the study module");
-    let codomain: CodomainFormula<'_, F> = &mut |isogeny| isogeny.codomain();
-    with_walk(group, plan, curve, exponents, randomness, codomain, &mut |walk| walk.follow_plan())
-}
+impl<F: Field> Task<'_, F> {
+    /// Acts on a valid curve. The plan must not be one that [needs study](Plan::needs_study).
+    pub fn evaluate(self, curve: &Curve<F>) -> Curve<F> {
+        let mut curve = *curve;
+        radical_walks::<F, false>(
+            self.group,
+            self.plan,
+            &mut curve,
+            self.exponents,
+            self.randomness,
+        );
+        self.rounds(&curve)
+    }
 
-/// Sets up a walk, lets `drive` move it, and returns the curve that it reached.
-pub(crate) fn with_walk<F: Field>(
-    group: &Group<'_>,
-    plan: &Plan<'_>,
-    curve: &Curve<F>,
-    exponents: &[i16],
-    randomness: &mut dyn Randomness<F>,
-    codomain: CodomainFormula<'_, F>,
-    drive: &mut dyn FnMut(&mut Walk<'_, F>),
-) -> Curve<F> {
-    let mut curve = *curve;
-    with_scratch(plan.scratch, &mut |scratch| {
+    /// The part of [`Self::evaluate`] that comes after the radical walks.
+    pub(crate) fn rounds(self, curve: &Curve<F>) -> Curve<F> {
+        self.walk(curve, &mut |isogeny| isogeny.codomain(), &mut |walk| walk.follow_plan())
+    }
+
+    /// Sets up a walk, lets `drive` move it, and returns the curve that it reached.
+    pub(crate) fn walk(
+        self,
+        &curve: &Curve<F>,
+        codomain: CodomainFormula<'_, F>,
+        drive: &mut dyn FnMut(&mut Walk<'_, F>),
+    ) -> Curve<F> {
+        let Self { group, plan, exponents, randomness, scratch } = self;
         let mut walk =
             Walk { group, plan, randomness, codomain, scratch, curve, exponents: [0; _] };
         walk.exponents[..exponents.len()].copy_from_slice(exponents);
         drive(&mut walk);
-        curve = walk.curve;
-    });
-    curve
+        walk.curve
+    }
 }
 
 impl<F: Field> Walk<'_, F> {

@@ -11,23 +11,27 @@ mod conversions;
 mod engine;
 mod evaluate;
 mod keys;
-mod memory;
 mod radical_walks;
 mod randomness;
 mod round;
+mod scratch;
 mod step;
 mod stream;
 #[cfg(feature = "study")]
 pub mod study;
 mod torsion;
 mod walk;
+mod wipe;
 
 pub use benchmark::Operation;
 pub use conversions::{Conversions, FieldConversions};
 pub use csidh_curve::Invalid;
-pub use engine::{Engine, FieldEngine, Study};
-pub use evaluate::evaluate;
+#[cfg(feature = "study")]
+pub use engine::Study;
+pub use engine::{Engine, FieldEngine};
+pub use evaluate::Task;
 pub use keys::{contains, sample};
-pub use memory::{wiping, wiping_frames};
 pub use randomness::Randomness;
+pub use scratch::Scratch;
 pub use stream::Stream;
+pub use wipe::{stack_bytes, wiping, wiping_frames};

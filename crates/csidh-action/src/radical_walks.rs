@@ -9,8 +9,9 @@ use subtle::{Choice, ConditionallySelectable};
 use crate::Randomness;
 use crate::step::{is_negative, magnitude};
 
-/// Moves a curve along all the radical walks of a plan.
-pub(crate) fn radical_walks<F: Field>(
+/// Moves a curve along all the radical walks of a plan. Walks on Tate form are compiled only
+/// with `STUDY`.
+pub(crate) fn radical_walks<F: Field, const STUDY: bool>(
     group: &Group<'_>,
     plan: &Plan<'_>,
     curve: &mut Curve<F>,
@@ -19,7 +20,7 @@ pub(crate) fn radical_walks<F: Field>(
 ) {
     let mut walker = Walker { group, evaluator: plan.evaluator, curve, randomness };
     for &batch in plan.radical_walks {
-        walker.walk(batch, exponents[usize::from(batch.first)]);
+        walker.walk::<STUDY>(batch, exponents[usize::from(batch.first)]);
     }
 }
 
@@ -35,7 +36,7 @@ pub(crate) struct Walker<'a, F: Field> {
 impl<F: Field> Walker<'_, F> {
     /// Takes all steps of one degree. In variable time there are no dummy steps among them.
     #[inline(never)]
-    fn walk(&mut self, batch: Batch, exponent: i16) {
+    fn walk<const STUDY: bool>(&mut self, batch: Batch, exponent: i16) {
         let Self { group, evaluator, .. } = *self;
         let degree = &group.degrees[usize::from(batch.first)];
         let (steps, backwards) = (magnitude(exponent), is_negative(exponent));
@@ -58,8 +59,7 @@ impl<F: Field> Walker<'_, F> {
                 radical::nine_walk(&curve, &kernel, degree, length)
             }
             #[cfg(feature = "study")]
-            RadicalFormula::Tate => self.tate_walk_vartime(degree, exponent),
-            #[cfg(not(feature = "study"))]
+            RadicalFormula::Tate if const { STUDY } => self.tate_walk_vartime(degree, exponent),
             RadicalFormula::Tate => panic!("this plan needs the study module"),
         };
     }

@@ -2,6 +2,7 @@
 
 use std::{env, fs};
 
+use crate::emit::Options;
 use crate::{Error, Set, emit, write_output};
 
 /// Lists more data files to compile in, so that the program and the benchmarks can run them.
@@ -27,7 +28,8 @@ pub fn compile_built_in() -> Result<(), Error> {
         let family = set.name.split('-').next().map(str::to_owned);
         (set.toy, !set.name.starts_with("csidh-"), family, set.p.bits(), set.name.clone())
     });
-    write_output("sets.rs", &emit::built_in_sets(&sets, is_enabled("study"))?)
+    let options = Options { study: is_enabled("study"), vector_toys: is_enabled("vector-toys") };
+    write_output("sets.rs", &emit::built_in_sets(&sets, options)?)
 }
 
 fn add_extra_sets(sets: &mut Vec<Set>) -> Result<(), Error> {

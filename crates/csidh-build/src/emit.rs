@@ -1,24 +1,35 @@
-//! Plans each set and writes it as Rust. The `Debug` form of a plan's parts is their source code.
+//! Writes each set as Rust.
 //!
 //! The same code is compiled in `csidh-params` and in a user's crate. So it reaches every crate
 //! through `params`, which is `csidh-params`, and asks that crate's macros which features are on.
 
-use csidh_plan::planner::{OwnedPlan, Planner, Prices, best_window};
+use csidh_plan::planner::{Prices, best_window};
 use csidh_plan::{Group, Plan};
 use num_bigint::BigUint;
 
 use crate::arithmetic::has_j_1728;
-use crate::{Error, KeySpace, Set, engines};
+use crate::plans::Plans;
+use crate::{Error, Set, engines};
+
+/// The optional parts of the emitted code.
+#[derive(Clone, Copy)]
+pub(crate) struct Options {
+    /// The plans of the study evaluators.
+    pub(crate) study: bool,
+    /// Vector engines for the toys too. They are never the fastest there, so only tests want them.
+    pub(crate) vector_toys: bool,
+}
 
 /// The code that `include_set!` includes. A user's build script cannot see the features of
 /// `csidh-nike`, so it plans the study evaluators, and the emitted code chooses.
 pub(crate) fn user_set(set: &Set) -> Result<String, Error> {
-    Ok(module(set, "::csidh_nike::__params", true)? + &marker(set, "self"))
+    let options = Options { study: true, vector_toys: false };
+    Ok(module(set, "::csidh_nike::__params", options)? + &marker(set, "self"))
 }
 
-/// The code that `csidh-params` includes, with or without the study evaluators.
-pub(crate) fn built_in_sets(sets: &[Set], study: bool) -> Result<String, Error> {
-    let modules = sets.iter().map(|set| module(set, "crate", study));
+/// The code that `csidh-params` includes.
+pub(crate) fn built_in_sets(sets: &[Set], options: Options) -> Result<String, Error> {
+    let modules = sets.iter().map(|set| module(set, "crate", options));
     let modules = modules.collect::<Result<String, _>>()?;
     let each = |toy: Option<bool>, item: &dyn Fn(&Set) -> String| -> String {
         sets.iter().filter(|set| toy.is_none_or(|toy| set.toy == toy)).map(item).collect()
@@ -84,21 +95,12 @@ fn marker(set: &Set, parent: &str) -> String {
     )
 }
 
-fn module(set: &Set, params: &str, study: bool) -> Result<String, Error> {
+fn module(set: &Set, params: &str, options: Options) -> Result<String, Error> {
     let refuse = |cause: String| Error::new(&set.path, cause);
-    if set.key_spaces.is_empty() {
-        let cause = "a set needs a [[keyspace]]; `csidh plan --file FILE --search` finds one";
-        return Err(refuse(cause.to_owned()));
-    }
-    let group = set.group.as_group();
-    let Group { bits, level, twos, degrees, cofactor } = group;
-    let vector_engines = engines::of_target();
-    let prices =
-        [Prices::Integers].into_iter().chain(vector_engines.iter().map(|engine| engine.prices));
-    let planners = Vec::from_iter(prices.map(|prices| Planner::at(prices, group)));
-    let key_space = |space| planned(&planners, group, space, study);
-    let key_spaces = set.key_spaces.iter().map(key_space).collect::<Result<String, _>>();
-    let unbounded = with_variants(&Vec::from_iter(planners.iter().map(Planner::unbounded)));
+    let vector_engines = if set.toy && !options.vector_toys { &[] } else { engines::of_target() };
+    let prices = vector_engines.iter().map(|engine| engine.prices);
+    let prices = Vec::from_iter([Prices::Integers].into_iter().chain(prices));
+    let plans = Plans::new(set, &prices, options.study).map_err(refuse)?;
 
     let (mut vector_fields, mut fields) = (String::new(), vec!["Field".to_owned()]);
     for engine in vector_engines {
@@ -106,20 +108,18 @@ fn module(set: &Set, params: &str, study: bool) -> Result<String, Error> {
         vector_fields += &field.source(engine.module);
         fields.push(format!("{}::Field", engine.module));
     }
-    // The tests try every evaluator on the toys, beyond those that their key spaces name.
-    let radicals = set.toy
-        || group.first_odd() == 1
-        || set.key_spaces.iter().any(|space| space.definition.radical > 0);
-    let engine = |position: usize, field: &str| {
-        format!("&csidh_action::FieldEngine::<{field}, {radicals}>::new(&GROUP, {position})")
+    let each_field = |item: &dyn Fn(usize, &str) -> String| -> String {
+        fields.iter().enumerate().map(|(position, field)| item(position, field)).collect()
     };
-    let engines = fields.iter().enumerate().map(|(position, field)| engine(position, field));
+    let group = set.group.as_group();
+    let Group { bits, level, twos, degrees, cofactor } = group;
     let limbs = set.p.to_u64_digits();
     Ok(format!(
         "#[allow(unreachable_pub, clippy::all, clippy::pedantic)]
         mod {module} {{
             pub(crate) use {params} as params;
             use params::{{csidh_action, csidh_fp, csidh_plan}};
+            use csidh_action::{{FieldEngine, Scratch, stack_bytes}};
             use csidh_plan::*;
             #[derive(Debug)]
             pub struct P;
@@ -134,88 +134,63 @@ fn module(set: &Set, params: &str, study: bool) -> Result<String, Error> {
                 bits: {bits}, level: Level::{level:?}, twos: {twos},
                 degrees: &{degrees:?}, cofactor: &{cofactor:?},
             }};
+            {tables}
+            {engines}
             pub(crate) static SET: params::Set = params::Set {{
                 name: {name:?}, id: {id:?}, bytes: {bytes}, toy: {toy}, base: &{base:?}, group: GROUP,
                 base_is_its_twist: {base_is_its_twist},
                 key_spaces: &[{key_spaces}],
                 unbounded: {unbounded},
-                engines: &[{engines}],
+                engines: &[{engine_list}],
                 conversions: &csidh_action::FieldConversions::<Field>::new(Level::{level:?}),
-                counting: params::if_count!({counting}, ()),
+                study: params::if_study!({study}, ()),
+                stack_bytes: params::largest(&[{stacks}]),
             }};
         }}\n",
         module = module_name(set),
-        visits = String::from_iter(fields.iter().map(|field| format!("visitor.visit::<{field}>(&SET);"))),
-        engines = Vec::from_iter(engines).join(", "),
-        counting = engine(0, "csidh_fp::count::Counting<Field>"),
         len = limbs.len(),
         window = best_window(bits),
+        visits = each_field(&|_, field| format!("visitor.visit::<{field}>(&SET);")),
+        tables = plans.tables(),
+        engines = each_field(&|position, field| engine(set, position, field, &plans)),
         name = set.name,
         id = set.id,
         bytes = set.base.len(),
         toy = set.toy,
         base = set.base,
         base_is_its_twist = has_j_1728(&BigUint::from_bytes_le(&set.base), &set.p),
-        key_spaces = key_spaces.map_err(refuse)?,
-        unbounded = unbounded.map_err(refuse)?,
+        key_spaces = plans.key_spaces,
+        unbounded = plans.unbounded,
+        engine_list = each_field(&|position, _| format!("&ENGINE_{position},")),
+        study = if has_study(set) { "Some(&ENGINE_0)" } else { "None" },
+        stacks = each_field(&|position, field| {
+            format!("stack_bytes::<{field}>({}),", plans.scratch[position].most)
+        }),
     ))
 }
 
-/// A key space with its plans. There is one planner for each engine.
-fn planned(
-    planners: &[Planner<'_>],
-    group: Group<'_>,
-    space: &KeySpace,
-    study: bool,
-) -> Result<String, String> {
-    let firsts = space.plans(group, &planners[0], study);
-    let (mut usual, mut study) = (String::new(), String::new());
-    for first in firsts {
-        let evaluator = first.as_plan().evaluator;
-        let others = planners[1..].iter().map(|planner| planner.plan(&space.definition, evaluator));
-        let list = if evaluator.is_study() { &mut study } else { &mut usual };
-        *list += &(with_variants(&Vec::from_iter([first].into_iter().chain(others)))? + ",\n");
-    }
-    let plans = match study.as_str() {
-        "" => format!("&[{usual}]"),
-        _ => format!("params::if_study!(&[{usual}{study}], &[{usual}])"),
-    };
-    let csidh_plan::KeySpace { name, rule, batches, bits, radical } =
-        space.definition.as_key_space();
-    Ok(format!(
-        "params::PlannedKeySpace {{
-            space: KeySpace {{ name: {name:?}, rule: Rule::{rule:?}, batches: &{batches:?}, bits: {bits:?}, radical: {radical} }},
-            plans: {plans},
-        }},\n",
-    ))
+/// Whether the set needs the code of the study evaluators. The tests try every evaluator on the
+/// toys, beyond those that their key spaces name.
+fn has_study(set: &Set) -> bool {
+    set.toy || set.key_spaces.iter().any(|space| !space.study.is_empty())
 }
 
-/// The first of these plans, with the others as its variants.
-fn with_variants(plans: &[OwnedPlan]) -> Result<String, String> {
-    let mut variants = String::new();
-    for variant in &plans[1..] {
-        // All draw the same points, which is safe only if they test them alike.
-        assert_eq!(variant.as_plan().schedule, plans[0].as_plan().schedule);
-        variants += &(plan(variant, "")? + ",");
-    }
-    plan(&plans[0], &variants)
-}
-
-fn plan(plan: &OwnedPlan, variants: &str) -> Result<String, String> {
-    let Plan {
-        evaluator, radical_walks, leaves, trees, forks, schedule, codomain, scratch, ..
-    } = plan.as_plan();
-    if !plan.fits() {
-        let name = evaluator.name();
-        return Err(format!(
-            "the plan of {name} needs more memory than an action has; use smaller degrees"
-        ));
-    }
-    Ok(format!(
-        "Plan {{
-            evaluator: Evaluator::{evaluator:?}, radical_walks: &{radical_walks:?}, leaves: &{leaves:?},
-            trees: {trees}, forks: &{forks:?}, schedule: Schedule::{schedule:?},
-            codomain: Codomain::{codomain:?}, scratch: {scratch}, variants: &[{variants}],
-        }}"
-    ))
+/// Defines the engine at this position in the set's list.
+fn engine(set: &Set, position: usize, field: &str, plans: &Plans) -> String {
+    let radicals = set.toy
+        || set.group.as_group().first_odd() == 1
+        || set.key_spaces.iter().any(|space| space.definition.radical > 0);
+    let is_on_integers = position == 0;
+    let study = is_on_integers && has_study(set);
+    // The limits on the stack are for the default plan, so it gets no more than it needs. The
+    // benchmarks make plans of their own for integer limbs, which may need any size.
+    let scratch = &plans.scratch[position];
+    let mut sizes = vec![scratch.default, scratch.most];
+    sizes.extend(is_on_integers.then_some(Plan::MAX_SCRATCH));
+    sizes.dedup();
+    let sizes = String::from_iter(sizes.iter().map(|len| format!("Scratch::of::<{len}>(),")));
+    format!(
+        "static ENGINE_{position}: FieldEngine<{field}, {radicals}, {study}> =
+            FieldEngine {{ group: &GROUP, position: {position}, scratch: &[{sizes}] }};"
+    )
 }

@@ -26,7 +26,7 @@ pub struct KeySpace {
     /// Its name, rule and batches.
     pub definition: Definition,
     /// The study evaluators that the file names for it.
-    study: Vec<Evaluator>,
+    pub(crate) study: Vec<Evaluator>,
 }
 
 impl KeySpace {

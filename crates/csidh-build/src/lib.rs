@@ -18,6 +18,7 @@ mod emit;
 mod engines;
 mod error;
 mod key_space;
+mod plans;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

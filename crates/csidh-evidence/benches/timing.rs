@@ -66,7 +66,7 @@ fn main() -> ExitCode {
             (set.base.to_vec(), if is_fixed { fixed } else { &random }.clone(), rng.bytes::<32>())
         };
         let leaks = bench.leaks(&title, prepare, |(curve, key, fresh)| {
-            set.engine().act(plan, curve, key, fresh);
+            set.act(plan, curve, key, fresh);
         });
         as_expected &= leaks != plan.evaluator.is_constant_time();
     }

@@ -33,7 +33,7 @@ pub struct Sketch {
 impl Sketch {
     /// Sketches a plan of a set that is not a toy, for the backend that is in use.
     pub fn new(set: &'static Set, whole: &'static Plan<'static>, reach: Reach) -> Self {
-        let whole = set.engine().variant(whole);
+        let whole = set.engine_for(whole).variant(whole);
         let mut leaves = whole.leaves.to_vec();
         leaves.sort_by_key(|leaf| leaf.batch.first);
         let with_sqrt_velu = leaves[3..].iter().filter(|leaf| leaf.split != Split::VELU);
@@ -108,6 +108,6 @@ impl Sketch {
         // A long run of doublings stays long enough to take its own path.
         let twos = self.set.group.twos.min(Group::LONG_RUN);
         let group = Group { degrees: &self.degrees, twos, ..self.set.group };
-        self.set.engine().act_in(&group, &plan, curve, key, fresh);
+        self.set.engine_for(&plan).act_in(&group, &plan, curve, key, fresh);
     }
 }

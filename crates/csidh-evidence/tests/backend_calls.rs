@@ -13,7 +13,7 @@ fn mean_calls(set: &Set, keys: u32) -> [[f64; 3]; Backend::ALL.len()] {
     _ = Backend::ALL.map(tally::take);
     for _ in 0..keys {
         let key = keys::random(set, &planned.space, rng);
-        set.engine().act(&planned.plans[0], &mut set.base.to_vec(), &key, &[]);
+        set.act(&planned.plans[0], &mut set.base.to_vec(), &key, &[]);
     }
     Backend::ALL.map(|backend| tally::take(backend).map(|calls| calls as f64 / f64::from(keys)))
 }

@@ -4,13 +4,13 @@
 //! tests show that the control flow, measured in rounds and in field operations, says nothing about
 //! the key. They are seeded, so every run gives the same result.
 
-use csidh_action::{Randomness, evaluate, study};
+use csidh_action::{Randomness, Task, study};
 use csidh_curve::{Curve, Point};
 use csidh_evidence::statistics::{
     KOLMOGOROV_SMIRNOV_LIMIT, WELCH_LIMIT, kolmogorov_smirnov, welch,
 };
 use csidh_evidence::{Seeded, keys};
-use csidh_fp::count::{Counting, measure};
+use csidh_fp::count::measure;
 use csidh_fp::{Field, FieldElement};
 use csidh_params::markers::Csidh512;
 use csidh_params::toys::{Toy419, Toy9239, Toy21839};
@@ -157,17 +157,20 @@ impl Experiment<'_> {
             Class::Idle | Class::Random => (keys::idle(set, space), elsewhere(set)),
         };
         let mut start = set.base.to_vec();
-        set.engine().act(&set.unbounded, &mut start, &route, &[]);
-        let start = FieldElement::<Counting<M::Field>>::from_bytes(&start).unwrap();
+        set.act(&set.unbounded, &mut start, &route, &[]);
+        let start = FieldElement::<M::Field>::from_bytes(&start).unwrap();
         let start = Curve::from_coefficient(start);
 
+        let scratch = &mut vec![FieldElement::ZERO; self.plan.scratch];
         let mut columns: [Vec<f64>; 5] = Default::default();
         for _ in 0..self.samples {
             if class == Class::Random {
                 key = keys::random(set, space, &mut dice.rng);
             }
             (dice.draws, dice.coins) = (0, 0);
-            let counts = measure(|| _ = evaluate(&set.group, &self.plan, &start, &key, dice));
+            let (group, plan) = (&set.group, &self.plan);
+            let task = Task { group, plan, exponents: &key, randomness: dice, scratch };
+            let counts = measure(|| _ = task.evaluate(&start));
             let row = [dice.draws.into(), dice.coins.into(), counts.mul, counts.sqr, counts.add];
             columns.iter_mut().zip(row).for_each(|(column, value)| column.push(value as f64));
         }

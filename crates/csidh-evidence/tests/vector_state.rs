@@ -75,7 +75,7 @@ fn results_are_right_in_any_state_and_the_state_is_kept() {
 fn act_in_every_state(backend: Backend, set: &Set) {
     let planned = &set.key_spaces[0];
     let key = keys::random(set, &planned.space, &mut Seeded::new(set.name));
-    let act = |curve: &mut [u8]| set.engine().act(&planned.plans[0], curve, &key, &[]);
+    let act = |curve: &mut [u8]| set.act(&planned.plans[0], curve, &key, &[]);
     let mut expected = set.base.to_vec();
     Backend::Portable.force().unwrap();
     act(&mut expected);

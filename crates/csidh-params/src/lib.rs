@@ -53,18 +53,35 @@ pub struct Set {
     pub engines: &'static [&'static dyn Engine],
     /// The other forms of its curves.
     pub conversions: &'static dyn Conversions,
-    /// The first engine, with its field operations counted.
-    #[cfg(feature = "count")]
-    pub counting: &'static dyn Engine,
-    /// Nothing, in a build that does not count.
-    #[cfg(not(feature = "count"))]
-    pub counting: (),
+    /// The study evaluators that take a point, if any of its key spaces names a study evaluator.
+    #[cfg(feature = "study")]
+    pub study: Option<&'static dyn csidh_action::Study>,
+    /// Nothing, in a build without study evaluators.
+    #[cfg(not(feature = "study"))]
+    pub study: (),
+    /// The size of a stack that holds an action with any key of this set, on any engine.
+    pub stack_bytes: usize,
 }
 
 impl Set {
     /// The engine for a call that starts now.
     pub fn engine(&self) -> &'static dyn Engine {
         <dyn Engine>::choose(self.engines)
+    }
+
+    /// The engine on integer limbs. Only this one counts its operations and runs study evaluators.
+    pub fn integer_engine(&self) -> &'static dyn Engine {
+        self.engines[0]
+    }
+
+    /// The engine for an action that starts now and follows this plan.
+    pub fn engine_for(&self, plan: &Plan<'_>) -> &'static dyn Engine {
+        if plan.needs_study() { self.integer_engine() } else { self.engine() }
+    }
+
+    /// Replaces a valid curve by its image, on the engine that suits the plan.
+    pub fn act(&self, plan: &Plan<'_>, curve: &mut [u8], exponents: &[i16], fresh: &[u8]) {
+        self.engine_for(plan).act(plan, curve, exponents, fresh);
     }
 
     /// Performs a field operation of one of [`SETS`] this many times, on the field of its engine.
@@ -80,6 +97,16 @@ impl Set {
         }
         assert!(SETS.iter().any(|set| set.id == self.id), "only a built-in set can be timed");
         for_each_field(&mut Repeat(self, operation, times));
+    }
+}
+
+/// The largest of some sizes, for the constants of the emitted code.
+#[doc(hidden)]
+pub const fn largest(sizes: &[usize]) -> usize {
+    match *sizes {
+        [first, ref rest @ ..] if first > largest(rest) => first,
+        [_, ref rest @ ..] => largest(rest),
+        [] => 0,
     }
 }
 

@@ -5,7 +5,7 @@ mod common;
 use common::{key, key_space, set};
 use csidh_action::Invalid;
 use csidh_curve::{Curve, OneOf, Point, PreparedPoint};
-use csidh_fp::count::{Counting, measure};
+use csidh_fp::count::measure;
 use csidh_fp::{FieldElement, Power};
 use csidh_isogeny::Isogeny;
 use csidh_isogeny::radical::{Length, four_walk, two_walk};
@@ -14,7 +14,7 @@ use csidh_params::markers::{Crads512, Csidh512};
 use csidh_plan::planner::{Definition, Planner, Weights};
 use csidh_plan::{Codomain, Evaluator, Group, Split};
 
-type F = Counting<<Csidh512 as Marker>::Field>;
+type F = <Csidh512 as Marker>::Field;
 
 const POINT: Point<F> = Point { x: FieldElement::ONE, z: FieldElement::ONE };
 const CURVE: Curve<F> = Curve { a: FieldElement::ONE, c: FieldElement::ONE };
@@ -94,8 +94,9 @@ fn mean(set_name: &str, space_name: &str, evaluator: Evaluator) -> f64 {
     let plan = planned.plans.iter().find(|plan| plan.evaluator == evaluator).unwrap();
     // A variable-time evaluator's cost depends on the key, so its mean needs more keys.
     let keys = if evaluator.is_constant_time() { 16 } else { 100 };
-    let act =
-        |number| set.counting.act(plan, &mut set.base.to_vec(), &key(set, planned, number), &[]);
+    let act = |number| {
+        set.integer_engine().act(plan, &mut set.base.to_vec(), &key(set, planned, number), &[])
+    };
     let mean = counted(|| (0..keys).for_each(act)).iter().sum::<u64>() as f64 / f64::from(keys);
 
     let space = Definition::from(&planned.space);
@@ -140,7 +141,7 @@ fn so_do_those_of_the_other_sets() {
 
 #[test]
 fn even_radical_steps_cost_what_the_model_says() {
-    type Surface = Counting<<Crads512 as Marker>::Field>;
+    type Surface = <Crads512 as Marker>::Field;
     let curve = Curve::<Surface>::from_coefficient(FieldElement::ONE);
     let walks =
         [(two_walk as fn(_, _, _) -> _, 2, Power::SquareRoot), (four_walk, 4, Power::FourthRoot)];
@@ -163,7 +164,9 @@ fn a_crafted_curve_costs_no_more_to_refuse_than_a_key_costs_to_accept() {
     let mut crafted = [0; 64];
     (small(5) * small(2).invert()).write_bytes(&mut crafted);
     let cost = |curve: &[u8], verdict| {
-        counted(|| assert_eq!(set.counting.validate_vartime(curve), verdict)).iter().sum::<u64>()
+        counted(|| assert_eq!(set.integer_engine().validate_vartime(curve), verdict))
+            .iter()
+            .sum::<u64>()
     };
     assert!(cost(&crafted, Err(Invalid::Ordinary)) < cost(set.base, Ok(())));
 }

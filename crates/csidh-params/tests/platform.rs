@@ -32,7 +32,7 @@ fn check(set: &Set, plan: &Plan<'_>, case: &Value) {
     let mut exponents: Vec<i16> = serde_json::from_value(case["exponents"].clone()).unwrap();
     exponents.resize(set.group.degrees.len(), 0);
     let mut curve = hex(&case["curve"]);
-    set.engine().act(plan, &mut curve, &exponents, &[]);
+    set.act(plan, &mut curve, &exponents, &[]);
     assert!(curve == hex(&case["image"]), "{}: {}", set.name, case["why"]);
 }
 

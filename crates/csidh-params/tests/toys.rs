@@ -6,7 +6,7 @@ mod common;
 use std::collections::BTreeMap;
 
 use common::{key_space, set, vectors};
-use csidh_action::{Engine, FieldEngine, Invalid, contains};
+use csidh_action::{Engine, FieldEngine, Invalid, Scratch, contains};
 use csidh_fp::{Fp, Prime};
 use csidh_params::Set;
 use csidh_plan::planner::{Definition, OwnedGroup, Planner};
@@ -41,7 +41,7 @@ impl Graph {
         for (k, key) in keys.iter().enumerate() {
             for &start in curves.iter().skip(k % stride).step_by(stride) {
                 let mut curve = start.to_le_bytes();
-                set.engine().act(plan, &mut curve, key, &[]);
+                set.act(plan, &mut curve, key, &[]);
                 let context = (set.name, plan.evaluator, start, key);
                 assert_eq!(u16::from_le_bytes(curve), self.walk(start, key), "{context:?}");
             }
@@ -121,7 +121,8 @@ fn nine_walks_agree_with_velu_on_every_curve() {
     let owned =
         Box::leak(Box::new(OwnedGroup::new(13, Level::Surface, &[2, 2, 2, 3], &[2, 3, 5, 7])));
     let group = Box::leak(Box::new(owned.as_group()));
-    let engine: &dyn Engine = &FieldEngine::<Fp<P, 1>, true>::new(group, 0);
+    let scratch = const { &[Scratch::of::<8>()] };
+    let engine: &dyn Engine = &FieldEngine::<Fp<P, 1>, true, false> { group, position: 0, scratch };
     let planner = Planner::new(*group);
     let space = Definition { radical: 3, ..Definition::new("", Rule::Signed, [(1, 0), (1, 7)]) };
     let plans = [Evaluator::Radical, Evaluator::Vartime].map(|each| planner.plan(&space, each));

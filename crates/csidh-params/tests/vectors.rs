@@ -39,7 +39,7 @@ fn check_actions(wanted: impl Fn(&Set, &Plan<'_>, usize) -> bool) {
             };
             for plan in plans.into_iter().filter(|plan| wanted(set, plan, number)) {
                 let mut curve = hex(&case["curve"]);
-                set.engine().act(plan, &mut curve, &exponents, &[]);
+                set.act(plan, &mut curve, &exponents, &[]);
                 let (why, space, evaluator) =
                     (&case["why"], &case["keyspace"], plan.evaluator.name());
                 assert!(curve == hex(&case["image"]), "{} {space} {evaluator}: {why}", set.name);

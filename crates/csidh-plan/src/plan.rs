@@ -52,6 +52,13 @@ pub struct Leaf {
     pub split: Split,
 }
 
+impl Leaf {
+    /// A short way to write a leaf, for the thousands that a set's emitted code has.
+    pub const fn new(first: u16, size: u16, bound: u16, baby: u16, giant: u16) -> Self {
+        Self { batch: Batch { first, size, bound }, split: Split { baby, giant } }
+    }
+}
+
 /// Which leaves a round may visit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Schedule {
@@ -121,6 +128,11 @@ impl<'a> Plan<'a> {
 
     /// The most scratch space that a plan may ask for.
     pub const MAX_SCRATCH: usize = 4096;
+
+    /// Whether it needs code that exists only for comparison, which only integer limbs have.
+    pub fn needs_study(&self) -> bool {
+        self.evaluator.is_study() || self.codomain != Codomain::Edwards
+    }
 
     /// The variant for the engine at this position in its set's list, or else this plan itself.
     pub fn for_engine(&self, position: usize) -> &Self {

@@ -7,28 +7,19 @@
 #[cfg(feature = "study")]
 mod study;
 
-#[cfg(not(feature = "study"))]
-mod study {
-    /// Without the `study` feature, there are no study evaluators to offer.
-    pub trait Study {}
-
-    impl<T> Study for T {}
-}
-
-use core::marker::PhantomData;
-
 use csidh_curve::{Curve, Invalid, validate_vartime};
 use csidh_fp::{Backend, Field};
 use csidh_plan::{Group, Plan};
 
+#[cfg(feature = "study")]
 pub use self::study::Study;
-use crate::Stream;
 use crate::bytes::{checked_element, read_curve};
-use crate::memory::wiping_stack;
 use crate::radical_walks::radical_walks;
+use crate::wipe::wiping_stack;
+use crate::{Scratch, Stream, Task};
 
 /// Validates the curves of one set, and acts on them.
-pub trait Engine: Study + Sync {
+pub trait Engine: Sync {
     /// The factors of p + 1.
     fn group(&self) -> &'static Group<'static>;
 
@@ -67,44 +58,53 @@ impl dyn Engine {
     }
 }
 
-/// The [`Engine`] on the field `F`. If `RADICALS` is false, it leaves out the code of radical
-/// walks, and panics on a plan that has one.
+/// Takes a curve through the rounds of an action.
+type Rounds<'a, F> = &'a mut dyn FnMut(Task<'_, F>, &Curve<F>) -> Curve<F>;
+
+/// The [`Engine`] on the field `F`.
+///
+/// It has the code of radical walks only with `RADICALS`, and that of the study evaluators only
+/// with `STUDY` and the feature `study`. It panics on a plan whose code it lacks.
 #[derive(Debug)]
-pub struct FieldEngine<F, const RADICALS: bool> {
-    group: &'static Group<'static>,
+pub struct FieldEngine<F: Field, const RADICALS: bool, const STUDY: bool> {
+    /// The factors of p + 1.
+    pub group: &'static Group<'static>,
     /// Its position in its set's list.
-    position: usize,
-    field: PhantomData<fn() -> F>,
+    pub position: usize,
+    /// The sizes of scratch space that it can take, ascending.
+    pub scratch: &'static [Scratch<F>],
 }
 
-impl<F: Field, const RADICALS: bool> FieldEngine<F, RADICALS> {
-    /// The engine at this position in the list of a set whose group has the order p + 1.
-    pub const fn new(group: &'static Group<'static>, position: usize) -> Self {
-        Self { group, position, field: PhantomData }
-    }
-
-    fn image(
-        group: &Group<'_>,
-        plan: &Plan<'_>,
-        curve: &[u8],
+impl<F: Field, const RADICALS: bool, const STUDY: bool> FieldEngine<F, RADICALS, STUDY> {
+    /// Replaces a curve by its image under the plan's radical walks and then `rounds`. Afterwards it
+    /// wipes all the stack that was used.
+    fn act_by(
+        &self,
+        (group, plan): (&Group<'_>, &Plan<'_>),
+        bytes: &mut [u8],
         exponents: &[i16],
         fresh: &[u8],
-    ) -> Curve<F> {
-        let randomness = &mut Stream::for_points(plan, exponents, curve, fresh);
-        let mut curve = read_curve(curve);
-        if const { RADICALS } {
-            radical_walks(group, plan, &mut curve, exponents, randomness);
-        } else {
-            assert!(plan.radical_walks.is_empty(), "this set has no radical walks");
-        }
-        #[cfg(feature = "study")]
-        return crate::study::any_rounds(group, plan, &curve, exponents, randomness);
-        #[cfg(not(feature = "study"))]
-        crate::evaluate::rounds(group, plan, &curve, exponents, randomness)
+        rounds: Rounds<'_, F>,
+    ) {
+        let plan = self.variant(plan);
+        let act = &mut || {
+            let randomness = &mut Stream::for_points(plan, exponents, bytes, fresh);
+            let mut curve = read_curve(bytes);
+            if const { RADICALS } {
+                radical_walks::<F, STUDY>(group, plan, &mut curve, exponents, randomness);
+            } else {
+                assert!(plan.radical_walks.is_empty(), "this set has no radical walks");
+            }
+            Scratch::lend_at_least(self.scratch, plan.scratch, &mut |scratch| {
+                curve = rounds(Task { group, plan, exponents, randomness, scratch }, &curve);
+            });
+            curve.to_coefficient().write_bytes(bytes);
+        };
+        F::enter(|| wiping_stack::<F>(act));
     }
 }
 
-impl<F: Field, const RADICALS: bool> Engine for FieldEngine<F, RADICALS> {
+impl<F: Field, const RADICALS: bool, const STUDY: bool> Engine for FieldEngine<F, RADICALS, STUDY> {
     fn group(&self) -> &'static Group<'static> {
         self.group
     }
@@ -131,13 +131,13 @@ impl<F: Field, const RADICALS: bool> Engine for FieldEngine<F, RADICALS> {
         exponents: &[i16],
         fresh: &[u8],
     ) {
-        let plan = self.variant(plan);
-        F::enter(|| {
-            wiping_stack::<F>(&mut || {
-                Self::image(group, plan, curve, exponents, fresh)
-                    .to_coefficient()
-                    .write_bytes(curve);
-            });
+        self.act_by((group, plan), curve, exponents, fresh, &mut |task, curve| {
+            #[cfg(feature = "study")]
+            if const { STUDY } {
+                return crate::study::any_rounds(task, curve);
+            }
+            assert!(!task.plan.needs_study(), "this engine has no study evaluators");
+            task.rounds(curve)
         });
     }
 }

@@ -5,13 +5,12 @@ use csidh_fp::{Field, FieldElement};
 use csidh_isogeny::two_torsion_point;
 use csidh_plan::Plan;
 
-use super::{Engine, FieldEngine};
+use super::FieldEngine;
 use crate::bytes::{checked_element, element, read_curve};
-use crate::memory::wiping_stack;
-use crate::{Stream, study};
+use crate::study;
 
 /// Finds, checks and uses the points of `full-torsion` and `two-torsion-vartime`.
-pub trait Study {
+pub trait Study: Sync {
     /// The smallest u whose two Elligator points have full order on a public curve.
     fn find_full_torsion_vartime(&self, curve: &[u8]) -> Option<u64>;
 
@@ -38,7 +37,7 @@ pub trait Study {
     );
 }
 
-impl<F: Field, const RADICALS: bool> Study for FieldEngine<F, RADICALS> {
+impl<F: Field, const RADICALS: bool> Study for FieldEngine<F, RADICALS, true> {
     fn find_full_torsion_vartime(&self, curve: &[u8]) -> Option<u64> {
         F::enter(|| study::find_full_torsion_vartime::<F>(self.group, &read_curve(curve)))
     }
@@ -48,14 +47,8 @@ impl<F: Field, const RADICALS: bool> Study for FieldEngine<F, RADICALS> {
     }
 
     fn act_full_torsion(&self, plan: &Plan<'_>, curve: &mut [u8], u: u64, exponents: &[i16]) {
-        let plan = self.variant(plan);
-        F::enter(|| {
-            wiping_stack::<F>(&mut || {
-                let randomness = &mut Stream::for_points(plan, exponents, curve, &[]);
-                let start = &read_curve::<F>(curve);
-                let image = study::full_torsion(self.group, plan, start, u, exponents, randomness);
-                image.to_coefficient().write_bytes(curve);
-            })
+        self.act_by((self.group, plan), curve, exponents, &[], &mut |task, curve| {
+            study::full_torsion(task, curve, u)
         });
     }
 
@@ -77,17 +70,11 @@ impl<F: Field, const RADICALS: bool> Study for FieldEngine<F, RADICALS> {
         x: &mut [u8],
         exponents: &[i16],
     ) {
-        let plan = self.variant(plan);
-        F::enter(|| {
-            wiping_stack::<F>(&mut || {
-                let (start, point) = (&read_curve::<F>(curve), &mut Point::from_x(element(x)));
-                let randomness = &mut Stream::for_points(plan, exponents, curve, &[]);
-                let image = study::by_planned_codomain_vartime(
-                    self.group, plan, start, point, exponents, randomness,
-                );
-                image.to_coefficient().write_bytes(curve);
-                point.to_x().write_bytes(x);
-            })
+        self.act_by((self.group, plan), curve, exponents, &[], &mut |task, curve| {
+            let point = &mut Point::from_x(element(x));
+            let image = study::by_planned_codomain_vartime(task, curve, point);
+            point.to_x().write_bytes(x);
+            image
         });
     }
 }

@@ -5,29 +5,23 @@ use csidh_curve::{Curve, OneOf, Point};
 use csidh_fp::limbs::{bit_length_vartime, scale};
 use csidh_fp::{Field, reveal};
 use csidh_isogeny::Isogeny;
-use csidh_plan::{Group, Leaf, Plan, Schedule};
+use csidh_plan::{Leaf, Plan, Schedule};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
-use crate::Randomness;
-use crate::evaluate::with_walk;
+use crate::Task;
 use crate::step::Step;
-use crate::walk::{CodomainFormula, Walk};
+use crate::walk::Walk;
 
 /// Returns the image curve, and the secret number of rounds that the key really needed.
 ///
 /// The paper returns whatever curve its rounds reach. Here a walk that is unfinished gets as many
 /// rounds again, so the result is always right.
-pub fn fixed_round<F: Field>(
-    group: &Group<'_>,
-    plan: &Plan<'_>,
-    curve: &Curve<F>,
-    exponents: &[i16],
-    randomness: &mut dyn Randomness<F>,
-) -> (Curve<F>, u32) {
-    let Schedule::Fixed { rounds } = plan.schedule else { unreachable!("not a fixed-round plan") };
+pub fn fixed_round<F: Field>(task: Task<'_, F>, curve: &Curve<F>) -> (Curve<F>, u32) {
+    let Schedule::Fixed { rounds } = task.plan.schedule else {
+        unreachable!("not a fixed-round plan")
+    };
     let mut needed = 0u32;
-    let codomain: CodomainFormula<'_, F> = &mut |isogeny| isogeny.codomain();
-    let image = with_walk(group, plan, curve, exponents, randomness, codomain, &mut |walk| {
+    let image = task.walk(curve, &mut |isogeny| isogeny.codomain(), &mut |walk| {
         loop {
             for _ in 0..rounds {
                 needed = needed.wrapping_add((!walk.is_done()).unwrap_u8().into());

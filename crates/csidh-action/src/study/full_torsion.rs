@@ -3,24 +3,18 @@
 
 use csidh_curve::{Curve, Point};
 use csidh_fp::{Field, FieldElement};
-use csidh_plan::{Factor, Group, Plan};
+use csidh_plan::{Factor, Group};
 
-use crate::Randomness;
-use crate::evaluate::rounds;
+use crate::{Randomness, Task};
 
 /// The action from the points that Elligator makes of `u`.
 ///
 /// If they have full order, the first round takes every step. The action then does the same
-/// operations for every key, and reads nothing from `randomness`.
-pub fn full_torsion<F: Field>(
-    group: &Group<'_>,
-    plan: &Plan<'_>,
-    curve: &Curve<F>,
-    u: u64,
-    exponents: &[i16],
-    randomness: &mut dyn Randomness<F>,
-) -> Curve<F> {
-    rounds(group, plan, curve, exponents, &mut GivenFirstPoints { u: Some(u), randomness })
+/// operations for every key, and reads nothing from the task's randomness.
+pub fn full_torsion<F: Field>(task: Task<'_, F>, curve: &Curve<F>, u: u64) -> Curve<F> {
+    let Task { group, plan, exponents, randomness, scratch } = task;
+    let randomness = &mut GivenFirstPoints { u: Some(u), randomness };
+    Task { group, plan, exponents, randomness, scratch }.rounds(curve)
 }
 
 /// Gives the first round the points of `u`, and leaves every other choice to real randomness.

@@ -8,40 +8,29 @@ mod two_torsion;
 use csidh_curve::{Curve, Point};
 use csidh_fp::Field;
 use csidh_isogeny::two_torsion_point;
-use csidh_plan::{Codomain, Group, Plan, Rounds};
+use csidh_plan::{Codomain, Rounds};
 
-use crate::Randomness;
-use crate::evaluate::rounds;
+use crate::Task;
 
 pub use fixed_round::fixed_round;
 pub use full_torsion::{find_full_torsion_vartime, full_torsion, is_full_torsion_vartime};
 pub use two_torsion::by_planned_codomain_vartime;
 
 /// Runs the rounds of any plan, by calling the function that its evaluator needs.
-pub(crate) fn any_rounds<F: Field>(
-    group: &Group<'_>,
-    plan: &Plan<'_>,
-    curve: &Curve<F>,
-    exponents: &[i16],
-    randomness: &mut dyn Randomness<F>,
-) -> Curve<F> {
-    match (plan.evaluator.description().rounds, plan.codomain) {
-        (Rounds::Fixed, _) => fixed_round(group, plan, curve, exponents, randomness).0,
-        (Rounds::FullTorsion, _) => match find_full_torsion_vartime(group, curve) {
-            Some(u) => full_torsion(group, plan, curve, u, exponents, randomness),
+pub(crate) fn any_rounds<F: Field>(task: Task<'_, F>, curve: &Curve<F>) -> Curve<F> {
+    match (task.plan.evaluator.description().rounds, task.plan.codomain) {
+        (Rounds::Fixed, _) => fixed_round(task, curve).0,
+        (Rounds::FullTorsion, _) => match find_full_torsion_vartime(task.group, curve) {
+            Some(u) => full_torsion(task, curve, u),
             // A toy curve may have no such points. Random ones then follow the same plan.
-            None => rounds(group, plan, curve, exponents, randomness),
+            None => task.rounds(curve),
         },
-        (Rounds::Optimal | Rounds::Simba { .. }, Codomain::Edwards) => {
-            rounds(group, plan, curve, exponents, randomness)
-        }
+        (Rounds::Optimal | Rounds::Simba { .. }, Codomain::Edwards) => task.rounds(curve),
         (Rounds::Optimal | Rounds::Simba { .. }, Codomain::Original) => {
-            let unused = &mut { Point::INFINITY };
-            by_planned_codomain_vartime(group, plan, curve, unused, exponents, randomness)
+            by_planned_codomain_vartime(task, curve, &mut { Point::INFINITY })
         }
         (Rounds::Optimal | Rounds::Simba { .. }, Codomain::TwoTorsion) => {
-            let point = &mut two_torsion_point(curve);
-            by_planned_codomain_vartime(group, plan, curve, point, exponents, randomness)
+            by_planned_codomain_vartime(task, curve, &mut two_torsion_point(curve))
         }
     }
 }

@@ -2,10 +2,8 @@
 
 use csidh_curve::{Curve, Point};
 use csidh_fp::Field;
-use csidh_plan::{Group, Plan};
 
-use crate::Randomness;
-use crate::evaluate::with_walk;
+use crate::Task;
 use crate::walk::CodomainFormula;
 
 /// The action by whichever codomain formula the plan names, as that paper compares them.
@@ -13,13 +11,11 @@ use crate::walk::CodomainFormula;
 /// The 2-torsion formula reads each curve from the image of `point`, which must be a root of
 /// x² + Ax + 1 and is replaced by its image. The other formulas ignore the point.
 pub fn by_planned_codomain_vartime<F: Field>(
-    group: &Group<'_>,
-    plan: &Plan<'_>,
+    task: Task<'_, F>,
     curve: &Curve<F>,
     point: &mut Point<F>,
-    exponents: &[i16],
-    randomness: &mut dyn Randomness<F>,
 ) -> Curve<F> {
-    let codomain: CodomainFormula<'_, F> = &mut |isogeny| isogeny.codomain_by(plan.codomain, point);
-    with_walk(group, plan, curve, exponents, randomness, codomain, &mut |walk| walk.follow_plan())
+    let formula = task.plan.codomain;
+    let codomain: CodomainFormula<'_, F> = &mut |isogeny| isogeny.codomain_by(formula, point);
+    task.walk(curve, codomain, &mut |walk| walk.follow_plan())
 }

@@ -10,6 +10,7 @@ use csidh_action::Operation;
 use csidh_nike::hazmat::{Curve, Exponents};
 use csidh_nike::rand_core::CryptoRng;
 use csidh_nike::{AnySet, KeySpace, ParameterSet};
+use csidh_plan::Evaluator;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
@@ -179,7 +180,11 @@ impl Bench {
         times.sort_by(f64::total_cmp);
         let [median_ns, max_ns] =
             [times.len() / 2, times.len() - 1].map(|at| (times[at] * 100.0).round() / 100.0);
-        let backend = names::internals(space.set()).engine().backend().name();
+        let set = names::internals(space.set());
+        let is_study = Evaluator::from_name(evaluator).is_some_and(Evaluator::is_study);
+        let on_integers = is_study && operation == "action";
+        let backend =
+            if on_integers { set.integer_engine() } else { set.engine() }.backend().name();
         let timing = Timing { params, keyspace, evaluator, backend, operation, median_ns, max_ns };
         self.timings.push(timing);
         self.bar.inc(1);

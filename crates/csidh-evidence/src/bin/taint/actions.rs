@@ -63,7 +63,7 @@ fn every_plan(set: &Set) {
 fn whole_plan(set: &Set, planned: &PlannedKeySpace, plan: &Plan<'_>) {
     let name = format!("{}/{} {}", set.name, planned.space.name, plan.evaluator.name());
     let key = keys::random(set, &planned.space, &mut Seeded::new(&name));
-    trace(&name, set, plan, key, |curve, key, fresh| set.engine().act(plan, curve, key, fresh));
+    trace(&name, set, plan, key, |curve, key, fresh| set.act(plan, curve, key, fresh));
 }
 
 fn trace(

@@ -18,6 +18,14 @@ fn tallied<Kernel>(_backend: Backend, kernel: Kernel) -> Kernel {
     kernel
 }
 
+/// Counts this many multiplications, squarings and additions, if the feature `count` is on.
+macro_rules! count {
+    ([$mul:literal M + $sqr:literal S + $add:literal a]) => {
+        #[cfg(feature = "count")]
+        crate::count::record($mul, $sqr, $add);
+    };
+}
+
 /// Returns through the assembly kernel if it is in use, and otherwise falls through.
 macro_rules! try_assembly {
     ($kernel:expr, $($argument:expr),+) => {
@@ -29,11 +37,12 @@ macro_rules! try_assembly {
     };
 }
 
-/// Defines a kernel that writes limbs. It is the one copy of the assembly for this prime.
-macro_rules! writing_limbs {
+/// Defines a kernel that adds or subtracts. It is the one copy of the assembly for this prime.
+macro_rules! adding {
     ($kernel:ident($($argument:ident: $type:ty),+)) => {
         #[inline(never)]
         pub(super) fn $kernel(out: &mut Out<[u64; N]>, $($argument: $type),+) {
+            count!([0 M + 0 S + 1 a]);
             let p = &Constants::<P, N>::MODULUS;
             try_assembly!(assembly::$kernel, out, $($argument,)+ p);
             out.write(portable::$kernel($($argument,)+ p));
@@ -44,9 +53,10 @@ macro_rules! writing_limbs {
 /// Defines a kernel that ends in a reduction. It is compiled for the number of limbs of p that the
 /// reduction skips.
 macro_rules! reducing {
-    ($kernel:ident($($argument:ident: $type:ty),+)) => {
+    ($kernel:ident($($argument:ident: $type:ty),+) costs $cost:tt) => {
         #[inline(never)]
         pub(super) fn $kernel(out: &mut Out<[u64; N]>, $($argument: $type),+) {
+            count!($cost);
             try_assembly!(tallied(Backend::Assembly, assembly::$kernel::<P, N>), out, $($argument),+);
             out.write(tallied(Backend::Portable, portable::$kernel::<P, N>)($($argument),+));
         }
@@ -57,14 +67,15 @@ macro_rules! reducing {
 pub(super) struct Kernels<P, const N: usize>(PhantomData<P>);
 
 impl<P: Prime<N>, const N: usize> Kernels<P, N> {
-    writing_limbs!(add(a: &[u64; N], b: &[u64; N]));
-    writing_limbs!(sub(a: &[u64; N], b: &[u64; N]));
-    reducing!(mul(a: &[u64; N], b: &[u64; N]));
-    reducing!(square(a: &[u64; N]));
-    reducing!(reduce(wide: &mut Wide<N>));
+    adding!(add(a: &[u64; N], b: &[u64; N]));
+    adding!(sub(a: &[u64; N], b: &[u64; N]));
+    reducing!(mul(a: &[u64; N], b: &[u64; N]) costs [1 M + 0 S + 0 a]);
+    reducing!(square(a: &[u64; N]) costs [0 M + 1 S + 0 a]);
+    reducing!(reduce(wide: &mut Wide<N>) costs [0 M + 0 S + 0 a]);
 
     #[inline(never)]
     pub(super) fn mul_add_wide(sum: &mut Wide<N>, a: &[u64; N], b: &[u64; N]) {
+        count!([1 M + 0 S + 1 a]);
         try_assembly!(assembly::mul_add_wide, sum, a, b);
         portable::mul_add_wide(sum, a, b);
     }

@@ -1,12 +1,9 @@
-//! An action's working memory: taken from the stack, and wiped afterwards.
+//! Wipes the stack and the registers after work on secrets.
 
 use core::hint::black_box;
 
 use csidh_fp::{DataIndependentTiming, Field, FieldElement, Frames, registers};
-use csidh_plan::Plan;
 use zeroize::{Zeroize, zeroize_stack};
-
-type Work<'a, F> = &'a mut dyn FnMut(&mut [FieldElement<F>]);
 
 /// The stack frames of an action, apart from its scratch space, fit in this many field elements
 /// plus this many words of bookkeeping. `csidh-evidence` checks all sizes here on every set.
@@ -23,30 +20,11 @@ const TIGHT_FRAME_WORDS: usize = 512;
 /// frame.
 const CALL_BYTES: usize = if cfg!(debug_assertions) { 48 << 10 } else { 24 << 10 };
 
-/// Runs `work` with at least `len` field elements, then wipes them and the stack that it used.
+/// The size of a stack that surely holds an action with `scratch` elements of scratch space.
 ///
-/// Without an allocator an array's length must be a constant, so it comes from a list of sizes.
-pub(crate) fn with_scratch<F: Field>(len: usize, work: Work<'_, F>) {
-    match len {
-        0..=64 => sized::<F, 64>(work),
-        65..=128 => sized::<F, 128>(work),
-        129..=192 => sized::<F, 192>(work),
-        193..=256 => sized::<F, 256>(work),
-        257..=320 => sized::<F, 320>(work),
-        321..=336 => sized::<F, 336>(work),
-        337..=384 => sized::<F, 384>(work),
-        385..=512 => sized::<F, 512>(work),
-        513..=768 => sized::<F, 768>(work),
-        769..=1280 => sized::<F, 1280>(work),
-        _ => sized::<F, { Plan::MAX_SCRATCH }>(work),
-    }
-}
-
-#[inline(never)]
-fn sized<F: Field, const LEN: usize>(work: Work<'_, F>) {
-    let mut scratch = [FieldElement::ZERO; LEN];
-    wiping_stack::<F>(&mut || work(&mut scratch));
-    scratch.zeroize();
+/// It has room for twice the frames that are wiped, since they grow with less optimisation.
+pub const fn stack_bytes<F: Field>(scratch: usize) -> usize {
+    (scratch + 2 * FRAME_ELEMENTS) * size_of::<FieldElement<F>>() + 2 * CALL_BYTES
 }
 
 /// Runs field arithmetic, then overwrites the stack below the caller, where its frames have been.
