@@ -28,9 +28,11 @@ impl Visitor for Isogenies<'_> {
             let leaf = leaves[(leaves.len() - 1) * quarter / 4];
             let degree = &set.group.degrees[usize::from(leaf.batch.first)];
             let (kernel, point) = common::kernel_and_point(set, degree);
-            let sqrt_velu = (leaf.split != Split::VELU).then_some(("sqrt-velu", leaf.split));
-            for (formulas, split) in [("velu", Split::VELU)].into_iter().chain(sqrt_velu) {
-                let mut scratch = vec![FieldElement::ZERO; split.scratch(degree.prime)];
+            let sqrt_velu = (!leaf.split.is_velu()).then_some(("sqrt-velu", leaf.split));
+            for (formulas, split) in
+                [("velu", Split::velu(degree.prime))].into_iter().chain(sqrt_velu)
+            {
+                let mut scratch = vec![FieldElement::ZERO; split.scratch()];
                 group.bench_function(BenchmarkId::new(formulas, degree.prime), |bencher| {
                     bencher.iter(|| {
                         let (kernel, degree) = (black_box(&kernel), OneOf::only(degree));

@@ -12,16 +12,10 @@ fn main() {
     let mut group = criterion.benchmark_group("validation");
     group.sampling_mode(SamplingMode::Flat);
     for set in common::sets() {
-        // Validation needs a second point on a few curves, so the mean is taken over many curves.
-        let curves = LazyCell::new(|| common::curves(set).take(32).collect::<Vec<_>>());
-        let mut turn = 0;
+        let curve = LazyCell::new(|| common::curves(set).next().expect("the list has no end"));
         group.bench_function(set.name, |bencher| {
-            let curves = &*curves;
-            bencher.iter(|| {
-                turn += 1;
-                let curve = &curves[turn % curves.len()];
-                set.engine().validate_vartime(curve).expect("an action gives a valid curve");
-            });
+            let curve = &*curve;
+            bencher.iter(|| set.engine().validate(curve).expect("an action gives a valid curve"));
         });
     }
 }

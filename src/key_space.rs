@@ -48,6 +48,7 @@ impl<P: ParameterSet> KeySpace<P> {
     /// | `signed` | Their absolute values sum to at most m. |
     /// | `nonnegative` | One, from 0 to m. |
     /// | `parity` | One, from −m to m, with the parity of m. |
+    /// | `balanced` | Exactly m are 1, exactly m are −1, and the others are 0. |
     pub fn rule(self) -> &'static str {
         self.planned.space.rule.name()
     }

@@ -18,7 +18,7 @@ use crate::{BlindingKey, Error, FixedSet, ParameterSet, Pem, PublicKeyType, fore
 
 /// A valid curve of the set `P`, other than its base curve.
 ///
-/// Every decoder proves the curve supersingular and in the right orbit, so a key is validated once
+/// Every decoder tests that the curve is supersingular and in the right orbit, so a key is validated once
 /// however often it is used. Validation says nothing about who made the key. Keys are ordered by
 /// their set's name and then by their bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -123,7 +123,7 @@ impl<P: ParameterSet> PublicKey<P> {
     }
 
     pub(crate) fn validate(set: P, curve: &P::CurveBytes) -> Result<Self, Error> {
-        Self::try_from(&Curve::from_bytes(set, &curve.as_ref()[..set.curve_len()])?)
+        Self::try_from(&Curve { set, bytes: *curve }.validated()?)
     }
 
     /// The same key, with its set as another type.
@@ -148,7 +148,7 @@ impl<P: ParameterSet> Validated for PublicKey<P> {
 
     fn from_unvalidated(key: &Unvalidated<P>) -> Result<Self, Error> {
         let [bytes, _] = key.parts();
-        match Curve::from_bytes(key.set, bytes) {
+        match Curve::unchecked(key.set, bytes).and_then(Curve::validated) {
             Ok(curve) => Self::try_from(&curve),
             Err(_) if foreign::would_pass(key.set, bytes) => Err(Error::MontgomeryForm),
             Err(error) => Err(error),

@@ -45,9 +45,9 @@ fn by_degree<F: Field>(set: &Set) {
     let shown = [3, 5, 7, 11, 13, 31, 101, 373];
     for degree in set.group.degrees.iter().filter(|degree| shown.contains(&degree.prime)) {
         let (kernel, _) = kernel_and_point(set, degree);
-        let mut scratch = vec![FieldElement::ZERO; Split::VELU.scratch(degree.prime)];
-        let mut isogeny =
-            Isogeny::new(&curve, &kernel, OneOf::only(degree), Split::VELU, &mut scratch);
+        let split = Split::velu(degree.prime);
+        let mut scratch = vec![FieldElement::ZERO; split.scratch()];
+        let mut isogeny = Isogeny::new(&curve, &kernel, OneOf::only(degree), split, &mut scratch);
         let expected = isogeny.codomain().to_coefficient();
         let cost = |formula| {
             let mut image = curve;

@@ -50,7 +50,7 @@ pub(crate) fn validation() {
     let mut table = Table::new("One validation, in thousands of operations:", 1, &columns);
     for set in common::sets() {
         let validate = |curve: Vec<u8>| {
-            measure(|| set.integer_engine().validate_vartime(&curve).expect("the curve is valid"))
+            measure(|| set.integer_engine().validate(&curve).expect("the curve is valid"))
         };
         let runs = if is_small(set) { 256 } else { 16 };
         let tally = Tally(curves(set).take(runs).map(validate).collect());

@@ -1,7 +1,7 @@
 //! What √élu, optimal strategies and tuned bounds each contribute.
 
 use csidh_plan::planner::{OwnedPlan, Planner};
-use csidh_plan::{Codomain, Evaluator, Split};
+use csidh_plan::{Codomain, Evaluator};
 
 use crate::common::{self, Action, is_small};
 use crate::count::{Tally, predicted};
@@ -38,7 +38,7 @@ pub(crate) fn sqrt_velu() {
             race(&pair, laps, counted, |action, lap| action.run(&action.key(lap), lap))
         });
 
-        let split = action.plan.leaves.iter().filter(|leaf| leaf.split != Split::VELU);
+        let split = action.plan.leaves.iter().filter(|leaf| !leaf.split.is_velu());
         let from = split.map(|leaf| set.group.degrees[usize::from(leaf.batch.first)].prime).min();
         table.row([name, space, evaluator.name()].map(code).into_iter().chain([
             from.map_or("none".into(), |degree| degree.to_string()),

@@ -53,7 +53,7 @@ fn csurf_validation() {
     };
     let contenders: Vec<_> = CSURF_VALIDATION_CYCLES.into_iter().filter_map(contender).collect();
     let laps = race(&contenders, LAPS, Counted::No, |(set, curves, _), lap| {
-        set.engine().validate_vartime(&curves[lap as usize])
+        set.engine().validate(&curves[lap as usize])
     });
 
     let caption = format!("The time of a validation, as a ratio to `csidh-512` ({LAPS} laps):");

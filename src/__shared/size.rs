@@ -2,6 +2,7 @@
 
 use crate::foreign::{HIGHCTIDH, Variant};
 use crate::hazmat::{Curve, Exponents};
+use crate::secrecy::reveal_verdict;
 use crate::{AnySet, BlindingKey, Bytes, Error, KeySpace, ParameterSet};
 
 /// One of highctidh's four builds. A method returns [`Error::UnknownSet`] if it needs the size's
@@ -50,18 +51,18 @@ impl HighctidhSize {
         HIGHCTIDH.write_exponents(secret.exponents())
     }
 
-    /// Validates a curve. As in highctidh the base curve passes, since public keys are derived
-    /// from it. A peer's key goes through [`Self::read_peer`].
+    /// Validates a curve in constant time. As in highctidh the base curve passes, since public keys
+    /// are derived from it. A peer's key goes through [`Self::read_peer`].
     pub fn read_curve(self, bytes: &[u8]) -> Result<Curve<AnySet>, Error> {
-        match self.read_peer(bytes) {
-            Err(Error::BaseCurve) => Ok(Curve::base(self.set()?)),
-            outcome => outcome,
-        }
+        HIGHCTIDH.read_curve(self.set()?, bytes)
     }
 
-    /// Validates a public key, and refuses the base curve.
+    /// Validates a public key, and refuses the base curve. The key stays secret, because Katzenpost
+    /// reads its shared curves as public keys.
     pub fn read_peer(self, bytes: &[u8]) -> Result<Curve<AnySet>, Error> {
-        Ok(Curve::from(&HIGHCTIDH.read_public_key(self.set()?, bytes)?))
+        let curve = self.read_curve(bytes)?;
+        // Safe to reveal: no public key and no honest shared curve is the base curve.
+        if reveal_verdict(curve.is_base()) { Err(Error::BaseCurve) } else { Ok(curve) }
     }
 
     /// Writes a curve in constant time, since it may be a shared secret.

@@ -144,11 +144,19 @@ impl Library {
         set: P,
         bytes: &[u8],
     ) -> Result<PublicKey<P>, Error> {
-        match self.read_unvalidated(set, bytes)?.validated() {
-            Ok(curve) => PublicKey::try_from(&curve),
-            Err(_) if Curve::from_bytes(set, bytes).is_ok() => Err(Error::NotMontgomeryForm),
-            Err(error) => Err(error),
-        }
+        PublicKey::try_from(&self.read_curve(set, bytes)?)
+    }
+
+    /// Validates a curve, which may be secret or the base curve. The caller wipes the stack.
+    pub(crate) fn read_curve<P: ParameterSet>(
+        &self,
+        set: P,
+        bytes: &[u8],
+    ) -> Result<Curve<P>, Error> {
+        self.read_unvalidated(set, bytes)?.validated().map_err(|error| {
+            let as_it_stands = Curve::unchecked(set, bytes).and_then(Curve::validated);
+            if as_it_stands.is_ok() { Error::NotMontgomeryForm } else { error }
+        })
     }
 
     pub(crate) fn read_shared_curve<P: ParameterSet>(

@@ -32,13 +32,14 @@ impl<P: ParameterSet> Curve<P> {
 
     /// Validates the coefficient A of y² = x³ + Ax² + x, in little-endian bytes.
     ///
-    /// Validation is a deterministic proof. Its time depends on the curve, which must be public.
+    /// It takes the same time on every valid curve, so the curve may be secret. An invalid curve
+    /// passes with a chance below 2⁻²⁴⁰.
     ///
     /// # Errors
     ///
     /// [`Error::Length`], or the reason why the curve is invalid.
     pub fn from_bytes(set: P, bytes: &[u8]) -> Result<Self, Error> {
-        Self::unchecked(set, bytes)?.validated()
+        wiping(|| Self::unchecked(set, bytes)?.validated())
     }
 
     /// The encoding that [`Self::from_bytes`] reads.
@@ -187,8 +188,12 @@ impl<P: ParameterSet> Curve<P> {
     }
 
     pub(crate) fn validated(self) -> Result<Self, Error> {
-        self.set.data().engine().validate_vartime(self.as_bytes()).map_err(Error::invalid)?;
+        self.set.data().engine().validate(self.as_bytes()).map_err(Error::invalid)?;
         Ok(self)
+    }
+
+    pub(crate) fn is_base(&self) -> Choice {
+        self.as_bytes().ct_eq(self.set.data().base)
     }
 
     /// Whether a shared curve is one that everyone knows. A peer who sends the twist of our key makes it
@@ -199,7 +204,7 @@ impl<P: ParameterSet> Curve<P> {
             curve.as_bytes().ct_eq(Curve::base(curve.set).twist().as_bytes())
         }
 
-        let is_base = self.as_bytes().ct_eq(self.set.data().base);
+        let is_base = self.is_base();
         if self.set.data().base_is_its_twist { is_base } else { is_base | is_twist_of_base(self) }
     }
 

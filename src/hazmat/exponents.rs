@@ -219,7 +219,7 @@ impl<P: ParameterSet> Exponents<P> {
         })
     }
 
-    /// All zeros, for the caller to fill in. Zero itself lies outside some `parity` key spaces.
+    /// All zeros, for the caller to fill in. Zero itself lies outside `balanced` and some `parity` key spaces.
     fn zero(KeySpace { set, planned }: KeySpace<P>) -> Self {
         Self { set, planned: Some(planned), plan: &planned.plans[0], values: P::ZERO_EXPONENTS }
     }

@@ -25,27 +25,21 @@ pub enum Operation {
 impl Operation {
     /// Performs the operation this many times. Call it inside [`Field::enter`].
     pub fn repeat<F: Field>(self, times: u32) {
-        fn each<T>(times: u32, mut operation: impl FnMut() -> T) {
-            for _ in 0..times {
-                black_box(&operation());
-            }
-        }
-        let [a, b] = &black_box([3, 5].map(|n| FieldElement::<F>::ONE.times(n)));
+        let (a, b) = &black_box((FieldElement::<F>::ONE.times(3), FieldElement::ONE.times(5)));
         let row = &mut [FieldElement::ZERO; 4];
-        match self {
-            Self::Mul(lanes) => {
-                each(times, || set_products(black_box(&mut row[..lanes]), |_| a, |_| b))
-            }
-            Self::Square(lanes) => each(times, || set_squares(black_box(&mut row[..lanes]), |_| a)),
-            Self::Product(lanes) => {
-                for done in (0..times as usize).step_by(MAX_TERMS) {
+        let stride = if matches!(self, Self::Product(_)) { MAX_TERMS } else { 1 };
+        for done in (0..times as usize).step_by(stride) {
+            match self {
+                Self::Mul(lanes) => set_products(black_box(&mut row[..lanes]), |_| a, |_| b),
+                Self::Square(lanes) => set_squares(black_box(&mut row[..lanes]), |_| a),
+                Self::Product(lanes) => {
                     let len = MAX_TERMS.min(times as usize - done);
                     set_sums(black_box(&mut row[..lanes]), |_| len, |_, _| Term::Product(a, b));
                 }
+                Self::Add => _ = black_box(&(a + b)),
+                Self::Invert => _ = black_box(&a.invert()),
+                Self::Legendre => _ = black_box(black_box(a).is_nonzero_square()),
             }
-            Self::Add => each(times, || a + b),
-            Self::Invert => each(times, || a.invert()),
-            Self::Legendre => each(times, || black_box(a).is_nonzero_square()),
         }
     }
 }

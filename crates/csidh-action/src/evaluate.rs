@@ -1,8 +1,8 @@
-//! The evaluators, each a way to drive a [`Walk`].
+//! An action from start to end, on field elements.
 
 use csidh_curve::Curve;
 use csidh_fp::{Field, FieldElement};
-use csidh_plan::{Group, Plan, Style};
+use csidh_plan::{Group, Plan};
 
 use crate::Randomness;
 use crate::radical_walks::radical_walks;
@@ -39,7 +39,8 @@ impl<F: Field> Task<'_, F> {
 
     /// The part of [`Self::evaluate`] that comes after the radical walks.
     pub(crate) fn rounds(self, curve: &Curve<F>) -> Curve<F> {
-        self.walk(curve, &mut |isogeny| isogeny.codomain(), &mut |walk| walk.follow_plan())
+        let exponents = self.exponents;
+        self.walk(curve, &mut |isogeny| isogeny.codomain(), &mut |walk| walk.follow_plan(exponents))
     }
 
     /// Sets up a walk, lets `drive` move it, and returns the curve that it reached.
@@ -49,32 +50,9 @@ impl<F: Field> Task<'_, F> {
         codomain: CodomainFormula<'_, F>,
         drive: &mut dyn FnMut(&mut Walk<'_, F>),
     ) -> Curve<F> {
-        let Self { group, plan, exponents, randomness, scratch } = self;
-        let mut walk =
-            Walk { group, plan, randomness, codomain, scratch, curve, exponents: [0; _] };
-        walk.exponents[..exponents.len()].copy_from_slice(exponents);
+        let Self { group, plan, randomness, scratch, .. } = self;
+        let mut walk = Walk { group, plan, randomness, codomain, scratch, curve };
         drive(&mut walk);
         walk.curve
-    }
-}
-
-impl<F: Field> Walk<'_, F> {
-    pub(crate) fn follow_plan(&mut self) {
-        if self.plan.evaluator.style() == Style::Vartime {
-            self.real_steps_vartime();
-        } else {
-            // MCR, OAYT, dummy-free and CTIDH: every key takes as many steps as its bounds allow.
-            self.rounds(0, |_, batch| batch.bound);
-        }
-    }
-
-    /// Takes the positive steps with points on the curve, then the negative ones on the twist.
-    fn real_steps_vartime(&mut self) {
-        for (side, sign) in [1, -1].into_iter().enumerate() {
-            self.rounds(side, |walk, batch| {
-                let exponent = walk.exponents[usize::from(batch.first)];
-                if exponent.signum() == sign { exponent.unsigned_abs() } else { 0 }
-            });
-        }
     }
 }

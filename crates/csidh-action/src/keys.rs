@@ -30,7 +30,23 @@ pub fn sample(set_name: &str, space: &KeySpace<'_>, seed: &[u8; 32], exponents: 
             Rule::Parity => {
                 exponents[0] = (rank(bound as u64 + 1) << 1).wrapping_sub(bound as u64) as i16;
             }
+            Rule::Balanced => place_steps(&mut rank, bound as u64, exponents),
         }
+    }
+}
+
+/// Gives `steps` degrees the exponent 1 and as many the exponent −1. Each degree in turn draws one of
+/// the exponents that are still to be placed, zeros included.
+fn place_steps(rank: &mut impl FnMut(u64) -> u64, steps: u64, exponents: &mut [i16]) {
+    let (mut forwards, mut backwards) = (steps, steps);
+    for (remaining, exponent) in (1..=exponents.len() as u64).rev().zip(exponents) {
+        let rank = rank(remaining);
+        let is_forwards = rank.ct_lt(&forwards);
+        let is_backwards = rank.ct_lt(&forwards.wrapping_add(backwards)) & !is_forwards;
+        exponent.conditional_assign(&1, is_forwards);
+        exponent.conditional_assign(&-1, is_backwards);
+        forwards = forwards.wrapping_sub(is_forwards.unwrap_u8().into());
+        backwards = backwards.wrapping_sub(is_backwards.unwrap_u8().into());
     }
 }
 
@@ -80,11 +96,17 @@ pub fn contains(space: &KeySpace<'_>, exponents: &[i16]) -> Choice {
     for batch in space.batches {
         let (exponents, bound) = (&exponents[batch.range()], u32::from(batch.bound));
         let sum = exponents.iter().fold(0u32, |sum, &e| sum.wrapping_add(magnitude(e)));
-        inside &= !sum.ct_gt(&bound);
+        let count = |value: i16| {
+            let matches = exponents.iter().map(|e| u32::from(e.ct_eq(&value).unwrap_u8()));
+            matches.fold(0, u32::wrapping_add)
+        };
         inside &= match space.rule {
-            Rule::Signed => Choice::from(1),
-            Rule::Nonnegative => !is_negative(exponents[0]),
-            Rule::Parity => ((sum ^ bound) & 1).ct_eq(&0),
+            Rule::Signed => !sum.ct_gt(&bound),
+            Rule::Nonnegative => !sum.ct_gt(&bound) & !is_negative(exponents[0]),
+            Rule::Parity => !sum.ct_gt(&bound) & ((sum ^ bound) & 1).ct_eq(&0),
+            Rule::Balanced => {
+                sum.ct_eq(&(2 * bound)) & count(1).ct_eq(&bound) & count(-1).ct_eq(&bound)
+            }
         };
     }
     inside

@@ -5,6 +5,8 @@
 #![no_std]
 #![doc(hidden)]
 
+mod agenda;
+mod balanced;
 mod benchmark;
 mod bytes;
 mod conversions;

@@ -17,7 +17,7 @@ pub trait Randomness<F: Field> {
 
 impl<F: Field> Randomness<F> for Stream {
     fn points(&mut self, curve: &Curve<F>) -> [Point<F>; 2] {
-        curve.elligator(&FieldElement::random(|| self.next_u64()))
+        curve.elligator(&FieldElement::random(&mut || self.next_u64()))
     }
 
     fn below(&mut self, limit: u64) -> u64 {

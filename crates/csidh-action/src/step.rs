@@ -1,11 +1,8 @@
 //! The secret decision at a leaf: which degree, which direction, and whether it is a dummy.
 
 use csidh_curve::OneOf;
-use csidh_fp::Field;
 use csidh_plan::{Factor, Style};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, ConstantTimeLess};
-
-use crate::Randomness;
 
 pub(crate) fn is_negative(exponent: i16) -> Choice {
     Choice::from((exponent.cast_unsigned() >> 15) as u8)
@@ -43,6 +40,12 @@ impl<'a> Step<'a> {
         Self { index, degree: OneOf::select(degrees, index), backwards: is_negative(chosen), real }
     }
 
+    /// The real step of the degree at a secret index.
+    pub(crate) fn at(degrees: &'a [Factor], index: u32, backwards: bool) -> Self {
+        let (backwards, real) = (Choice::from(u8::from(backwards)), Choice::from(1));
+        Self { index, degree: OneOf::select(degrees, index), backwards, real }
+    }
+
     /// Lists the batch's other degrees. Each is a secret choice between just two neighbours, so
     /// its differential addition chain needs little padding.
     pub(crate) fn others(&self) -> impl Iterator<Item = OneOf<'a>> {
@@ -52,13 +55,13 @@ impl<'a> Step<'a> {
 
     /// Tosses a coin that lowers the step's chance of success, 1 − 1/ℓ, to that of the batch's smallest
     /// degree (Banegas et al., *CTIDH*, section 4).
-    pub(crate) fn coin<F: Field>(&self, randomness: &mut dyn Randomness<F>) -> Choice {
+    pub(crate) fn coin(&self, random_below: &mut dyn FnMut(u64) -> u64) -> Choice {
         if self.degree.candidates().len() == 1 {
             return Choice::from(1);
         }
         let (degree, smallest) = (self.degree.chosen().prime, self.degree.smallest());
         let (degree, smallest) = (u64::from(degree), u64::from(smallest));
-        let outcome = randomness.below(smallest.wrapping_mul(degree.wrapping_sub(1)));
+        let outcome = random_below(smallest.wrapping_mul(degree.wrapping_sub(1)));
         outcome.ct_lt(&degree.wrapping_mul(smallest - 1))
     }
 

@@ -18,7 +18,8 @@ impl Stream {
     ///
     /// The exponents make it unpredictable; if it were not, the failures of its points would tell
     /// an observer about the secret curves along the way. The plan keeps two evaluators from testing
-    /// the same points, whose failures together would tell which degree of a batch was in use.
+    /// the same points, whose failures together would tell which degree of a batch was in use. Its
+    /// evaluator also stands for the rule, since one constant-time evaluator runs only one rule.
     /// A plan and its variants for other engines do share their points. They have the same leaves and
     /// schedule, so they reveal the very same events.
     pub(crate) fn for_points(

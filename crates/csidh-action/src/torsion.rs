@@ -2,7 +2,6 @@
 
 use csidh_curve::{Curve, OneOf, Point};
 use csidh_fp::Field;
-use csidh_plan::Factor;
 use subtle::{Choice, ConditionallySelectable};
 
 use crate::step::Step;
@@ -20,26 +19,36 @@ impl<F: Field> Torsion<F> {
         &mut self.points[..self.len]
     }
 
-    /// Takes a public prime out of the order of every point.
-    pub(crate) fn remove_everywhere(&mut self, curve: &Curve<F>, factor: &Factor) {
-        let factor = &OneOf::only(factor);
-        match self.points() {
-            [first, second] => curve.remove_factor_from_both([first, second], [factor; 2]),
-            points => curve.remove_factor(&mut points[0], factor),
+    /// Keeps only the point on the twist, or only the one on the curve.
+    pub(crate) fn keep_one(&mut self, on_twist: Choice) {
+        self.swap_if(on_twist);
+        self.len = 1;
+    }
+
+    /// Keeps only one of two points if they serve only one step, which needs a point on one side.
+    pub(crate) fn narrow(&mut self, only_step: Option<Step<'_>>) {
+        if let Some(step) = only_step {
+            self.keep_one(step.backwards);
         }
     }
 
-    /// Calls `change` on the points, ordered so that the first lies on the same side as the kernel.
-    pub(crate) fn facing(&mut self, step: &Step<'_>, change: impl FnOnce(&mut [Point<F>])) {
-        let swapped = step.backwards & Choice::from(u8::from(self.len == 2));
-        self.swap_if(swapped);
-        change(self.points());
-        self.swap_if(swapped);
+    /// Takes a step's batch out of both points, except that the point on its side keeps its degree.
+    pub(crate) fn keep_only(&mut self, curve: &Curve<F>, step: &Step<'_>) {
+        self.turn(step);
+        let ([own, opposite], batch) = (&mut self.points, step.degree.candidates());
+        for (other, candidate) in step.others().zip(&batch[1..]) {
+            curve.remove_factor_from_both([own, opposite], [&other, &OneOf::only(candidate)]);
+        }
+        curve.remove_factor(opposite, &OneOf::only(&batch[0]));
+        self.turn(step);
     }
 
     /// Removes a step's degree from the point on the step's side. The other point lacks it already.
+    #[inline(never)]
     pub(crate) fn remove(&mut self, curve: &Curve<F>, step: &Step<'_>) {
-        self.facing(step, |points| curve.remove_factor(&mut points[0], &step.degree));
+        self.turn(step);
+        curve.remove_factor(&mut self.points[0], &step.degree);
+        self.turn(step);
     }
 
     /// Does [`Self::remove`] on two nodes at once.
@@ -48,15 +57,23 @@ impl<F: Field> Torsion<F> {
         [one, other]: [&mut Self; 2],
         steps: [&Step<'_>; 2],
     ) {
-        one.facing(steps[0], |one| {
-            other.facing(steps[1], |other| {
-                let degrees = steps.map(|step| &step.degree);
-                curve.remove_factor_from_both([&mut one[0], &mut other[0]], degrees);
-            });
-        });
+        one.turn(steps[0]);
+        other.turn(steps[1]);
+        let degrees = [&steps[0].degree, &steps[1].degree];
+        curve.remove_factor_from_both([&mut one.points[0], &mut other.points[0]], degrees);
+        one.turn(steps[0]);
+        other.turn(steps[1]);
     }
 
-    pub(crate) fn swap_if(&mut self, choice: Choice) {
+    /// Puts the point on the step's side first. Doing so again restores the order.
+    fn turn(&mut self, step: &Step<'_>) {
+        if self.len == 2 {
+            self.swap_if(step.backwards);
+        }
+    }
+
+    #[inline(never)]
+    fn swap_if(&mut self, choice: Choice) {
         let [first, second] = &mut self.points;
         Point::conditional_swap(first, second, choice);
     }

@@ -19,6 +19,4 @@ pub(crate) struct Walk<'a, F: Field> {
     pub(crate) scratch: &'a mut [FieldElement<F>],
     /// The curve reached so far.
     pub(crate) curve: Curve<F>,
-    /// The steps that are still to be taken at each degree.
-    pub(crate) exponents: [i16; Plan::MAX_DEGREES],
 }

@@ -74,7 +74,6 @@ impl Set {
         let (degrees, cofactor) = (file.degrees()?, cofactor::primes(&file.cofactor)?);
         let p = file.modulus(&degrees, &cofactor)?;
         let level = file.level(&p)?;
-        file.check_proof_size(&degrees, level, &p)?;
         let group = OwnedGroup::without_chains(p.bits() as u32, level, &cofactor, &degrees);
         let key_spaces = file.key_spaces(&group.as_group())?;
 
@@ -117,21 +116,6 @@ impl File {
             format_args!("p has {bits} bits; it must have under 4096, and no multiple of 64"),
         )?;
         Ok(p)
-    }
-
-    /// The proof that a public key is supersingular is made of the odd degrees and, on the floor,
-    /// of the power of 2 in p + 1.
-    fn check_proof_size(&self, degrees: &[u32], level: Level, p: &BigUint) -> Result<(), Fault> {
-        let odd: BigUint = degrees.iter().filter(|&&degree| degree != 2).product();
-        let (proof, what) = match p.trailing_ones() {
-            twos @ 3.. if level == Level::Floor => (
-                odd << (twos - 2),
-                "the product of the degrees and a quarter of the power of 2 in p + 1",
-            ),
-            _ => (odd, "the product of the odd degrees"),
-        };
-        let cause = format_args!("{what} must exceed the square root of p");
-        ensure((&proof * &proof).bits() > p.bits(), &self.degrees, cause)
     }
 
     fn level(&self, p: &BigUint) -> Result<Level, Fault> {

@@ -39,7 +39,9 @@ impl KeySpace {
             "a key space's name has 1 to 32 printable ASCII characters, and no blank",
         )?;
         let rule = (Rule::ALL.into_iter().find(|known| known.name() == rule.get_ref()))
-            .ok_or_else(|| Fault::at(rule, "rule must be signed, nonnegative or parity"))?;
+            .ok_or_else(|| {
+                Fault::at(rule, "rule must be signed, nonnegative, parity or balanced")
+            })?;
 
         let singles = Spanned::new(bounds.span(), vec![1; bounds.get_ref().len()]);
         let sizes = sizes.as_ref().unwrap_or(&singles);
@@ -51,7 +53,7 @@ impl KeySpace {
         ensure(taken <= degrees, sizes, cause)?;
         ensure(bounds.get_ref().iter().any(|&bound| bound > 0), bounds, "no bound is positive")?;
         let in_range = bounds.get_ref().iter().all(|&bound| bound <= csidh_plan::Batch::MAX_BOUND);
-        ensure(in_range, bounds, "a bound is above 255")?;
+        ensure(in_range || rule == Rule::Balanced, bounds, "a bound is above 255")?;
 
         ensure(!sizes.get_ref().contains(&0), sizes, "a batch has no degree")?;
         if let Some(degree) = radical {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use csidh_plan::planner::{OwnedPlan, Planner, Prices};
-use csidh_plan::{Batch, Leaf, Plan};
+use csidh_plan::{Batch, Leaf, Plan, Split};
 
 use crate::{KeySpace, Set};
 
@@ -123,7 +123,11 @@ impl Plans {
             ));
         }
         let leaf = |&Leaf { batch: Batch { first, size, bound }, split }: &Leaf| {
-            format!("Leaf::new({first},{size},{bound},{},{})", split.baby, split.giant)
+            let Split { baby, giant, rest, paired } = split;
+            format!(
+                "Leaf::new([{first},{size},{bound},{baby},{giant},{rest},{}])",
+                u8::from(paired)
+            )
         };
         let leaves = self.table("Leaf", &Vec::from_iter(leaves.iter().map(leaf)));
         let forks = self.table("u16", &Vec::from_iter(forks.iter().map(u16::to_string)));

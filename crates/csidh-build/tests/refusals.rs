@@ -133,14 +133,26 @@ fn a_bad_cofactor() {
 }
 
 #[test]
-fn too_few_degrees_for_a_proof() {
-    // 256 · 105 − 1 is prime. Only the floor counts the power of 2.
-    let large_power = with("= 4", "= 256");
-    parse(&large_power).unwrap();
-    refused(&large_power.replace("floor", "surface"), 4, "odd degrees must exceed the square root");
-    // Here the proof has 2 · 105, which is about the root of 8 · 39 · 105.
-    parse(&with("= 4", "= [8, 37]")).unwrap();
-    refused(&with("= 4", "= [8, 41]"), 4, "a quarter of the power of 2");
+fn the_degrees_may_be_a_small_part_of_the_order() {
+    // 256 · 105 − 1 and 8 · 41 · 105 − 1 are prime, and the square root of each exceeds 105.
+    parse(&with("= 4", "= 256").replace("floor", "surface")).unwrap();
+    parse(&with("= 4", "= [8, 41]")).unwrap();
+}
+
+#[test]
+fn a_balanced_key_space() {
+    let balanced = |file: &str, batches: &str| {
+        let (set, _) = file.split_once("[[keyspace]]").unwrap();
+        format!("{set}[[keyspace]]\nname = \"b\"\nrule = \"balanced\"\n{batches}")
+    };
+    parse(&balanced(FLOOR, "sizes = [3]\nbounds = [1]")).unwrap();
+    refused(&balanced(FLOOR, "sizes = [3]\nbounds = [2]"), 11, "above half of its size");
+    refused(&balanced(FLOOR, "bounds = [1]"), 11, "above half of its size");
+    refused(&balanced(FLOOR, "sizes = [3]\nbounds = [1]\nradical = 3"), 11, "no radical walks");
+
+    let toy = include_str!("../../csidh-params/sets/toy-9239.toml");
+    parse(&balanced(toy, "sizes = [2, 3]\nbounds = [0, 1]")).unwrap();
+    refused(&balanced(toy, "sizes = [5]\nbounds = [1]"), 9, "no step of degree 2");
 }
 
 #[test]

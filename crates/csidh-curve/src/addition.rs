@@ -1,6 +1,6 @@
 //! Differential addition, which finds x(P + Q) from x(P), x(Q) and x(P − Q).
 
-use csidh_fp::{Carried, Field, FieldElement, Loose, Operand, Packed, Pairs};
+use csidh_fp::{Carried, Field, FieldElement, Loose, Operand, Packed, Pairs, both, one_or_two};
 use subtle::Choice;
 
 use crate::{Curve, Point, PreparedPoint};
@@ -23,7 +23,7 @@ impl<F: Field> PreparedPoint<F> {
     /// P + Q, given P − Q. 4M + 2S.
     #[inline(never)]
     pub fn add(&self, other: &Self, difference: &Self) -> Self {
-        let plus_minus = |point: &Self| Packed::new([point.plus_minus.each_ref()]);
+        let plus_minus = |point: &Self| Packed::new([both(&point.plus_minus)]);
         let (sum, Point { x, z }) = (&mut { Packed::ZERO }, &difference.point);
         write_sums(sum, [&plus_minus(self), &plus_minus(other)], &Packed::new([[x, z]]));
         let Pairs([[x, z]]) = sum.unpack();
@@ -45,7 +45,7 @@ impl<F: Field, const N: usize> PackedPoints<F, N> {
     /// Packs and prepares these points.
     #[inline(always)]
     pub fn new(points: [&Point<F>; N]) -> Self {
-        Self::from_pairs(points.map(|point| [&point.x, &point.z]))
+        Self::from_pairs(one_or_two(|i| [&points[i].x, &points[i].z]))
     }
 
     #[inline(always)]
@@ -69,14 +69,14 @@ impl<F: Field, const N: usize> PackedPoints<F, N> {
     /// One of the points alone.
     #[inline(always)]
     pub fn only(&self, index: usize) -> PackedPoints<F, 1> {
-        PackedPoints::from_pairs([self.coordinates().0[index].each_ref()])
+        PackedPoints::from_pairs([both(&self.coordinates().0[index])])
     }
 
     /// 2P for each P. 4M + 2S for each.
     #[inline(always)]
     pub fn double(&self, curve: &Curve<F>) -> Self {
         let Pairs(doubles) = &curve.finish_doubling(&self.plus_minus.square().unpack());
-        Self::from_pairs(doubles.each_ref().map(<[_; 2]>::each_ref))
+        Self::from_pairs(one_or_two(|i| both(&doubles[i])))
     }
 
     /// Becomes P + Q for each P and Q, given P − Q. 4M + 2S for each.

@@ -1,13 +1,12 @@
 //! Taking primes out of a point's order, by differential addition chains.
 
-use core::array::from_fn;
 use core::mem::swap;
 use core::ops::Range;
 use core::slice::from_mut;
 
-use csidh_fp::{Field, Pairs};
+use csidh_fp::{Field, Pairs, one_or_two};
 use csidh_plan::{Factor, Group};
-use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
+use subtle::{Choice, ConditionallySelectable};
 
 use crate::{Curve, OneOf, PackedPoints, Point};
 
@@ -20,7 +19,7 @@ struct Chains<'a, F: Field, const N: usize> {
     next: &'a mut PackedPoints<F, N>,
     factors: [&'a OneOf<'a>; N],
     /// Each receives c when the chain of its chosen factor ends.
-    results: [&'a mut Point<F>; N],
+    results: &'a mut [Point<F>; N],
 }
 
 impl<F: Field, const N: usize> Chains<'_, F, N> {
@@ -28,14 +27,12 @@ impl<F: Field, const N: usize> Chains<'_, F, N> {
     #[inline(always)]
     fn advance(&mut self, steps: Range<u32>) {
         for step in steps {
-            let bit = |factor: &Factor| (factor.chain.steps >> step & 1) as u8;
-            let public = self.factors.map(|factor| factor.public().map(bit));
-            // Packed chains can swap their references only together.
-            match public[0].filter(|_| public[0] == public[N - 1]) {
-                Some(0) => {}
-                Some(_) => swap(&mut self.a, &mut self.b),
-                None => {
-                    let bits = self.factors.map(|factor| Choice::from(bit(factor.chosen())));
+            // If the bits are public and equal, this swaps pointers. Otherwise it swaps under a mask.
+            match [self.factors[0].public_bit(step), self.factors[N - 1].public_bit(step)] {
+                [Some(false), Some(false)] => {}
+                [Some(true), Some(true)] => swap(&mut self.a, &mut self.b),
+                _ => {
+                    let bits = one_or_two(|i| self.factors[i].bit(step));
                     PackedPoints::conditional_swap(self.a, self.b, bits);
                 }
             }
@@ -50,15 +47,19 @@ impl<F: Field, const N: usize> Chains<'_, F, N> {
     /// Keeps c as the result of each chosen chain that has exactly this many steps.
     #[inline(always)]
     fn keep_results(&mut self, steps: u32) {
-        let may_end = |factor: &OneOf<'_>| factor.chain_lengths().any(|len| len == steps);
-        if self.factors.into_iter().any(may_end) {
-            let Pairs(multiples) = &self.c.coordinates();
-            for ((result, factor), [x, z]) in
-                self.results.iter_mut().zip(self.factors).zip(multiples)
-            {
-                let has_ended = factor.chosen().chain.len.ct_eq(&steps);
-                result.x.conditional_assign(x, has_ended);
-                result.z.conditional_assign(z, has_ended);
+        let ends: [_; N] = one_or_two(|i| self.factors[i].chain_ends(steps));
+        if ends[0].is_some() || ends[N - 1].is_some() {
+            self.keep(ends);
+        }
+    }
+
+    #[inline(never)]
+    fn keep(&mut self, ends: [Option<Choice>; N]) {
+        let Pairs(multiples) = &self.c.coordinates();
+        for i in 0..N {
+            if let Some(has_ended) = ends[i] {
+                self.results[i].x.conditional_assign(&multiples[i][0], has_ended);
+                self.results[i].z.conditional_assign(&multiples[i][1], has_ended);
             }
         }
     }
@@ -66,8 +67,12 @@ impl<F: Field, const N: usize> Chains<'_, F, N> {
     /// Takes these steps of one chain alone, after the other has ended.
     #[inline(never)]
     fn finish(&mut self, index: usize, steps: Range<u32>) {
+        if steps.is_empty() {
+            return;
+        }
         let (a, b, c) = (&mut self.a.only(index), &mut self.b.only(index), &mut self.c.only(index));
-        let (factors, results) = ([self.factors[index]], [&mut *self.results[index]]);
+        let (factors, results) =
+            ([self.factors[index]], core::array::from_mut(&mut self.results[index]));
         Chains { a, b, c, next: &mut { PackedPoints::EMPTY }, factors, results }.advance(steps);
     }
 }
@@ -92,7 +97,8 @@ impl<F: Field> Curve<F> {
         if const { F::LANES >= 4 } {
             self.run_chains(points, factors);
         } else {
-            (0..2).for_each(|i| self.remove_factor(points[i], factors[i]));
+            self.remove_factor(points[0], factors[0]);
+            self.remove_factor(points[1], factors[1]);
         }
     }
 
@@ -102,24 +108,25 @@ impl<F: Field> Curve<F> {
         // zeros, which draw less power and can change the processor's clock. So the chain runs on
         // another x instead, and its result is discarded. Shorter and rarer runs of zeros remain
         // elsewhere.
-        let vanished: [Choice; N] = from_fn(|i| points[i].is_infinity());
-        let results = &mut from_fn(|i| *points[i]);
-        (0..N).for_each(|i| results[i].z.conditional_assign(&self.c, vanished[i]));
+        let vanished: [Choice; N] = one_or_two(|i| points[i].is_infinity());
+        let results: &mut [_; N] = &mut one_or_two(|i| *points[i]);
+        for i in 0..N {
+            results[i].z.conditional_assign(&self.c, vanished[i]);
+        }
 
-        let a = &mut PackedPoints::new(results.each_ref());
+        let a = &mut PackedPoints::new(one_or_two(|i| &results[i]));
         let (b, [c, next]) = (&mut a.double(self), &mut [PackedPoints::EMPTY; 2]);
         c.set_sums(b, a, a);
-        let mut chains = Chains { a, b, c, next, factors, results: results.each_mut() };
+        let mut chains = Chains { a, b, c, next, factors, results };
         chains.keep_results(0);
 
-        let longest = factors.map(|factor| factor.chain_lengths().fold(0, u32::max));
-        let shared = longest[0].min(longest[N - 1]);
-        chains.advance(0..shared);
-        if let Some(index) = (0..N).find(|&i| N > 1 && longest[i] > shared) {
-            chains.finish(index, shared..longest[index]);
+        let [first, last] = [factors[0].longest_chain(), factors[N - 1].longest_chain()];
+        chains.advance(0..first.min(last));
+        if const { N > 1 } {
+            chains.finish(usize::from(last > first), first.min(last)..first.max(last));
         }
-        for (i, result) in results.iter().enumerate() {
-            points[i].conditional_assign(result, !(vanished[i] | result.x.is_zero()));
+        for i in 0..N {
+            points[i].conditional_assign(&results[i], !(vanished[i] | results[i].x.is_zero()));
         }
     }
 
@@ -129,7 +136,9 @@ impl<F: Field> Curve<F> {
         point: &mut Point<F>,
         factors: impl IntoIterator<Item = &'a Factor>,
     ) {
-        factors.into_iter().for_each(|factor| self.remove_factor(point, &OneOf::only(factor)));
+        for factor in factors {
+            self.remove_factor(point, &OneOf::only(factor));
+        }
     }
 
     /// Multiplies away the cofactor, so that the order of P is a product of distinct odd degrees.

@@ -1,8 +1,6 @@
 //! Curves, in the projective form that makes doubling cheapest.
 
-use core::array::from_fn;
-
-use csidh_fp::{Factors, Field, FieldElement, Pairs};
+use csidh_fp::{Factors, Field, FieldElement, Pairs, both, one_or_two};
 
 use crate::{Point, PreparedPoint};
 
@@ -56,7 +54,7 @@ impl<F: Field> Curve<F> {
     /// 2P. The formula has no exceptional points, and costs 4M + 2S.
     #[inline(never)]
     pub fn double(&self, point: &PreparedPoint<F>) -> PreparedPoint<F> {
-        let Pairs([[x, z]]) = self.finish_doubling(&Pairs([point.plus_minus.each_ref()]).square());
+        let Pairs([[x, z]]) = self.finish_doubling(&Pairs([both(&point.plus_minus)]).square());
         PreparedPoint::new(Point { x, z })
     }
 
@@ -66,10 +64,10 @@ impl<F: Field> Curve<F> {
         &self,
         Pairs(squares): &Pairs<FieldElement<F>, N>,
     ) -> Pairs<FieldElement<F>, N> {
-        let four_xz: [_; N] = from_fn(|i| squares[i][0].loose_sub(&squares[i][1]));
+        let four_xz: [_; N] = one_or_two(|i| squares[i][0].loose_sub(&squares[i][1]));
         let Pairs(scaled) = &(Factors::<F, N>::each(|i| [&squares[i][1], &four_xz[i]])
             * Factors::all(&self.c, &self.a));
-        let sums: [_; N] = from_fn(|i| scaled[i][0].loose_add(&scaled[i][1]));
+        let sums: [_; N] = one_or_two(|i| scaled[i][0].loose_add(&scaled[i][1]));
         Factors::each(|i| [&scaled[i][0], &sums[i]])
             * Factors::each(|i| [&squares[i][0], &four_xz[i]])
     }

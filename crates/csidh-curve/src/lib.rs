@@ -1,4 +1,4 @@
-//! x-only arithmetic on Montgomery curves y² = x³ + Ax² + x, and the proof that one is
+//! x-only arithmetic on Montgomery curves y² = x³ + Ax² + x, and the test that one is
 //! supersingular.
 //!
 //! Costs count multiplications (M), squarings (S), inversions (I) and exponentiations (E). This
@@ -22,4 +22,4 @@ pub use addition::PackedPoints;
 pub use curve::Curve;
 pub use one_of::OneOf;
 pub use point::{Point, PreparedPoint};
-pub use validate::{Invalid, validate_vartime};
+pub use validate::{Invalid, validate};

@@ -1,7 +1,7 @@
 //! A secret choice among public primes.
 
 use csidh_plan::Factor;
-use subtle::{ConditionallySelectable, ConstantTimeEq};
+use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
 /// A secret choice among a few odd primes. Every function that takes it does the same work,
 /// whichever candidate was chosen.
@@ -34,28 +34,37 @@ impl<'a> OneOf<'a> {
         &self.chosen
     }
 
-    /// The choice, if there is only one candidate.
-    pub(crate) fn public(&self) -> Option<&'a Factor> {
-        if let [only] = self.candidates { Some(only) } else { None }
-    }
-
     /// The candidates, which are public.
     pub fn candidates(&self) -> &'a [Factor] {
         self.candidates
     }
 
-    /// The number of steps in each candidate's addition chain.
-    pub(crate) fn chain_lengths(&self) -> impl Iterator<Item = u32> {
-        self.candidates.iter().map(|candidate| candidate.chain.len)
+    /// The number of steps in the longest candidate's addition chain.
+    pub(crate) fn longest_chain(&self) -> u32 {
+        self.candidates.iter().map(|candidate| candidate.chain.len).fold(0, u32::max)
+    }
+
+    /// The bit of the chosen chain at this step, which is secret.
+    #[inline]
+    pub(crate) fn bit(&self, step: u32) -> Choice {
+        Choice::from((self.chosen.chain.steps >> step & 1) as u8)
+    }
+
+    /// That bit, if it is public because there is only one candidate.
+    #[inline]
+    pub(crate) fn public_bit(&self, step: u32) -> Option<bool> {
+        if let [only] = self.candidates { Some(only.chain.steps >> step & 1 == 1) } else { None }
+    }
+
+    /// Whether the chosen chain has exactly this many steps, or `None` if no candidate's has.
+    #[inline]
+    pub(crate) fn chain_ends(&self, steps: u32) -> Option<Choice> {
+        let may_end = self.candidates.iter().any(|candidate| candidate.chain.len == steps);
+        may_end.then(|| self.chosen.chain.len.ct_eq(&steps))
     }
 
     /// The smallest candidate.
     pub fn smallest(&self) -> u32 {
         self.candidates[0].prime
-    }
-
-    /// The largest candidate.
-    pub fn largest(&self) -> u32 {
-        self.candidates[self.candidates.len() - 1].prime
     }
 }

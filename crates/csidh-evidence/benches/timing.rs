@@ -109,7 +109,7 @@ impl Visitor for FieldKernels<'_> {
         };
         for (kind, fixed) in [("zero", FieldElement::ZERO), ("extreme", extreme)] {
             let prepare = |is_fixed, rng: &mut Seeded| {
-                let random = FieldElement::<F>::random(|| u64::from_le_bytes(rng.bytes()));
+                let random = FieldElement::<F>::random(&mut || u64::from_le_bytes(rng.bytes()));
                 if is_fixed { fixed } else { random }
             };
             // A row of seven products uses the field kernels with four, two and one lanes.

@@ -1,4 +1,7 @@
 //! The keys of a key space that a leak would most easily tell apart.
+//!
+//! Under the rule `balanced` every key has the same number of steps in each direction. There these
+//! keys differ only in whether they step by the smallest degrees of each batch or by the largest.
 
 use csidh_params::Set;
 use csidh_plan::{Batch, KeySpace, Rule};
@@ -36,8 +39,8 @@ pub fn random(set: &Set, space: &KeySpace<'_>, rng: &mut Seeded) -> Vec<i16> {
     key
 }
 
-/// Builds a key with at most one nonzero exponent in each batch. `choose` returns that exponent's
-/// position within the batch and its absolute value.
+/// Builds a key with at most one nonzero exponent in each batch, if the rule allows that. `choose`
+/// returns that exponent's position within the batch and its absolute value.
 fn build(
     set: &Set,
     space: &KeySpace<'_>,
@@ -47,7 +50,17 @@ fn build(
     let mut key = vec![0; set.group.degrees.len()];
     for batch in space.batches {
         let (position, steps) = choose(batch);
-        key[usize::from(batch.first + position)] = sign * steps.cast_signed();
+        if space.rule == Rule::Balanced {
+            // The steps in the direction `sign` lie at the chosen end, and the others next to them.
+            let (exponents, bound) = (&mut key[batch.range()], usize::from(batch.bound));
+            exponents[..bound].fill(sign);
+            exponents[bound..2 * bound].fill(-sign);
+            if position > 0 {
+                exponents.reverse();
+            }
+        } else {
+            key[usize::from(batch.first + position)] = sign * steps.cast_signed();
+        }
     }
     assert!(bool::from(csidh_action::contains(space, &key)));
     key

@@ -6,7 +6,7 @@
 //! real action on the set, but its result is meaningless.
 
 use csidh_params::Set;
-use csidh_plan::{Batch, Factor, Group, Leaf, Plan, Schedule, Split};
+use csidh_plan::{Batch, Evaluator, Factor, Group, Leaf, Plan, Schedule};
 
 /// This many steps make every radical walk compute at least one root, even the walk of 9-isogenies.
 const RADICAL_BOUND: u16 = 3;
@@ -14,7 +14,7 @@ const RADICAL_BOUND: u16 = 3;
 /// Which √élu isogeny a sketch keeps.
 #[derive(Clone, Copy, Debug)]
 pub enum Reach {
-    /// The one that costs least.
+    /// The one that costs least, among those with a spare giant step if there are any.
     Cheapest,
     /// The one whose product tree recurses furthest.
     Deepest,
@@ -36,9 +36,12 @@ impl Sketch {
         let whole = set.engine_for(whole).variant(whole);
         let mut leaves = whole.leaves.to_vec();
         leaves.sort_by_key(|leaf| leaf.batch.first);
-        let with_sqrt_velu = leaves[3..].iter().filter(|leaf| leaf.split != Split::VELU);
+        let with_sqrt_velu = leaves[3..].iter().filter(|leaf| !leaf.split.is_velu());
         let last = match reach {
-            Reach::Cheapest => with_sqrt_velu.min_by_key(|leaf| leaf.batch.first),
+            Reach::Cheapest => with_sqrt_velu.min_by_key(|Leaf { batch, split }| {
+                let smallest = set.group.degrees[usize::from(batch.first)].prime;
+                (smallest > split.reach(usize::from(split.giant) - 1), batch.first)
+            }),
             Reach::Deepest => with_sqrt_velu.max_by_key(|leaf| leaf.split.baby),
         };
         // The smallest degrees may each be alone in their batch, so look for a batch of several.
@@ -81,11 +84,18 @@ impl Sketch {
         plans
     }
 
-    /// A key with this exponent at the first degree of each radical walk and leaf.
-    pub fn key(&self, exponent: i16) -> Vec<i16> {
+    /// One of two keys. The first has no step, and the second has one at each radical walk and leaf.
+    /// A balanced key must step both ways at each leaf, so there the second negates the first.
+    pub fn key(&self, second: bool) -> Vec<i16> {
         let mut key = vec![0; self.degrees.len()];
         for batch in self.radical_walks.iter().chain(self.leaves.iter().map(|leaf| &leaf.batch)) {
-            key[usize::from(batch.first)] = exponent;
+            let exponents = &mut key[batch.range()];
+            if self.whole.evaluator == Evaluator::Balanced {
+                let sign = if second { -1 } else { 1 };
+                (exponents[0], exponents[exponents.len() - 1]) = (sign, -sign);
+            } else {
+                exponents[0] = second.into();
+            }
         }
         key
     }

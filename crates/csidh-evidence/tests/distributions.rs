@@ -16,7 +16,7 @@ use csidh_params::markers::Csidh512;
 use csidh_params::toys::{Toy419, Toy9239, Toy21839};
 use csidh_params::{Marker, Set};
 use csidh_plan::planner::{Definition, Planner};
-use csidh_plan::{Evaluator, KeySpace, Plan, Rule};
+use csidh_plan::{Evaluator, KeySpace, Leaf, Plan, Rule};
 
 const TOY_SAMPLES: usize = 6000;
 
@@ -26,6 +26,8 @@ enum PlantedFault {
     Nothing,
     /// The coin that equalises the chance of success within a batch never rejects a step.
     NoCoin,
+    /// The coin of a leaf aims at the chance of the smallest degree in the next leaf's window.
+    CoinOfNextWindow,
     /// On the base curve, Elligator always gets this u, which gives two points of full order.
     FixedPointsAtZero(u64),
 }
@@ -35,6 +37,8 @@ struct CountingRandomness {
     set: &'static Set,
     rng: Seeded,
     plant: PlantedFault,
+    /// The degrees of each leaf.
+    windows: Vec<Vec<u64>>,
     draws: u32,
     draws_at_base: u32,
     coins: u32,
@@ -58,11 +62,25 @@ impl<F: Field> Randomness<F> for CountingRandomness {
 
     fn below(&mut self, limit: u64) -> u64 {
         self.coins += 1;
-        if self.plant == PlantedFault::NoCoin {
-            0
-        } else {
-            Randomness::<F>::below(&mut self.rng.0, limit)
+        match self.plant {
+            PlantedFault::NoCoin => 0,
+            PlantedFault::CoinOfNextWindow => self.toss_for_next_window(limit),
+            _ => Randomness::<F>::below(&mut self.rng.0, limit),
         }
+    }
+}
+
+impl CountingRandomness {
+    /// The coin for the degree ℓ in a window that starts at s asks for a number below s(ℓ − 1). This
+    /// finds ℓ from that limit, and tosses as if s were the window's second degree.
+    fn toss_for_next_window(&mut self, limit: u64) -> u64 {
+        let cases = self.windows.iter().flat_map(|window| window.iter().map(move |&l| (window, l)));
+        let mut cases = cases.filter(|(window, degree)| window[0] * (degree - 1) == limit);
+        let (Some((window, degree)), None) = (cases.next(), cases.next()) else {
+            panic!("the limit {limit} does not tell the degree");
+        };
+        let passes = self.rng.below(window[1] * (degree - 1)) < degree * (window[1] - 1);
+        if passes { 0 } else { u64::MAX }
     }
 }
 
@@ -133,16 +151,26 @@ impl Experiment<'_> {
     fn observe<M: Marker>(&self, class: Class) -> [Vec<f64>; 5] {
         let (set, space) = (M::SET, &self.space);
         let rng = Seeded::new(&format!("{} {} {class:?}", set.name, space.name));
+        let degrees = |leaf: &Leaf| {
+            set.group.degrees[leaf.batch.range()].iter().map(|l| l.prime.into()).collect()
+        };
         let dice = &mut CountingRandomness {
             set,
             rng,
             plant: self.plant,
+            windows: self.plan.leaves.iter().map(degrees).collect(),
             draws: 0,
             draws_at_base: 0,
             coins: 0,
         };
         let (mut key, route) = match class {
             Class::IdleOnBase => (keys::idle(set, space), vec![0; set.group.degrees.len()]),
+            // The walk reaches the base curve when it turns from the curve to the twist.
+            Class::Steered if space.rule == Rule::Balanced => {
+                let key = keys::brief(set, space);
+                let route = key.iter().map(|&exponent| -exponent.max(0)).collect();
+                (key, route)
+            }
             Class::Steered => {
                 let key = keys::brief(set, space);
                 // The walk reaches the base curve after its radical walks or, if it has none, after
@@ -243,24 +271,48 @@ fn a_missing_coin_is_noticed() {
     }
 }
 
+const WRONG_COINS: [PlantedFault; 2] = [PlantedFault::NoCoin, PlantedFault::CoinOfNextWindow];
+
+#[test]
+fn a_wrong_coin_of_balanced_is_noticed_on_a_toy() {
+    for plant in WRONG_COINS {
+        for (name, outliers) in toy::<Toy9239>(plant, |e| e == Evaluator::Balanced) {
+            assert!(outliers.contains(&Class::LargestBackwards), "{name}");
+        }
+    }
+}
+
 /// Runs the experiment on `csidh-512`, with the real Elligator. Only steps of the smallest degrees
 /// fail often enough to tell keys apart, so the key space holds just those, which saves time.
-fn smallest_degrees(samples: usize, plant: PlantedFault) -> Vec<Class> {
-    let definition = Definition::new("small", Rule::Signed, [(2, 4), (3, 3)]);
-    let plan = Planner::new(Csidh512::SET.group).plan(&definition, Evaluator::Ctidh);
+fn smallest_degrees(evaluator: Evaluator, samples: usize, plant: PlantedFault) -> Vec<Class> {
+    let definition = match evaluator {
+        Evaluator::Balanced => Definition::new("small", Rule::Balanced, [(4, 2)]),
+        _ => Definition::new("small", Rule::Signed, [(2, 4), (3, 3)]),
+    };
+    let plan = Planner::new(Csidh512::SET.group).plan(&definition, evaluator);
     let (space, plan) = (definition.as_key_space(), plan.as_plan());
     Experiment { space, plan, samples, plant }.outliers::<Csidh512>()
 }
 
 #[test]
 fn elligator_hides_the_key_and_the_base_curve() {
-    assert_eq!(smallest_degrees(250, PlantedFault::Nothing), []);
+    assert_eq!(smallest_degrees(Evaluator::Ctidh, 250, PlantedFault::Nothing), []);
+}
+
+#[test]
+#[ignore = "takes a quarter of a minute"]
+fn balanced_keys_look_alike_on_a_real_set_unless_the_coin_is_wrong() {
+    let outliers = |plant| smallest_degrees(Evaluator::Balanced, 1500, plant);
+    assert_eq!(outliers(PlantedFault::Nothing), []);
+    for plant in WRONG_COINS {
+        assert!(outliers(plant).contains(&Class::LargestBackwards));
+    }
 }
 
 #[test]
 fn fixed_points_on_the_base_curve_are_noticed() {
     let base = Curve::<<Csidh512 as Marker>::Field>::from_coefficient(FieldElement::ZERO);
     let u = study::find_full_torsion_vartime(&Csidh512::SET.group, &base).unwrap();
-    let outliers = smallest_degrees(100, PlantedFault::FixedPointsAtZero(u));
+    let outliers = smallest_degrees(Evaluator::Ctidh, 100, PlantedFault::FixedPointsAtZero(u));
     assert!(outliers.contains(&Class::IdleOnBase) && outliers.contains(&Class::Steered));
 }

@@ -87,7 +87,7 @@ fn act_in_every_state(backend: Backend, set: &Set) {
             let (state, mut curve, mut verdict) = (rounding | others, set.base.to_vec(), None);
             let after = in_state(state, || {
                 act(&mut curve);
-                verdict = Some(set.engine().validate_vartime(&curve));
+                verdict = Some(set.engine().validate(&curve));
             });
             assert_eq!((curve, verdict, after), (expected.clone(), Some(Ok(())), state));
         }

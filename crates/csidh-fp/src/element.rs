@@ -10,8 +10,8 @@ use zeroize::Zeroize;
 
 use crate::backend::in_place;
 use crate::field::Field;
-use crate::limbs::sub_borrow;
-use crate::secret::mask;
+use crate::limbs::{is_below, read_bytes, write_bytes};
+use crate::secret::{assign_words, mask};
 
 /// An element of a prime field, in the state [`Carried`] or [`Loose`]. Every operation takes
 /// constant time.
@@ -85,10 +85,11 @@ impl<F: Field> FieldElement<F> {
     }
 
     /// An element within 1/R of uniform, from twice as many random limbs as p has. 3M.
-    pub fn random(mut next_limb: impl FnMut() -> u64) -> Self {
+    #[inline(never)]
+    pub fn random(next_limb: &mut dyn FnMut() -> u64) -> Self {
         let mut draw = || {
             let mut limbs = F::ZERO_INTEGER;
-            limbs.as_mut().fill_with(&mut next_limb);
+            limbs.as_mut().fill_with(&mut *next_limb);
             Self::from_limbs(&limbs)
         };
         draw() * Self::new(F::radix()) + draw()
@@ -98,23 +99,14 @@ impl<F: Field> FieldElement<F> {
     pub fn from_bytes(bytes: &[u8]) -> CtOption<Self> {
         assert_eq!(bytes.len(), Self::BYTES);
         let mut limbs = F::ZERO_INTEGER;
-        for (i, &byte) in bytes.iter().enumerate() {
-            limbs.as_mut()[i / 8] |= u64::from(byte) << (8 * (i % 8));
-        }
-        let mut borrow = 0;
-        for (&limb, &p) in limbs.as_ref().iter().zip(F::P.as_ref()) {
-            borrow = sub_borrow(limb, p, borrow).1;
-        }
-        CtOption::new(Self::from_limbs(&limbs), Choice::from(borrow as u8))
+        read_bytes(limbs.as_mut(), bytes);
+        CtOption::new(Self::from_limbs(&limbs), is_below(limbs.as_ref(), F::P.as_ref()))
     }
 
     /// Writes [`Self::BYTES`] little-endian bytes.
     pub fn write_bytes(&self, bytes: &mut [u8]) {
         assert_eq!(bytes.len(), Self::BYTES);
-        let limbs = F::to_integer(&self.value);
-        for (i, byte) in bytes.iter_mut().enumerate() {
-            *byte = (limbs.as_ref()[i / 8] >> (8 * (i % 8))) as u8;
-        }
+        write_bytes(F::to_integer(&self.value).as_ref(), bytes);
     }
 
     /// x + y, for use as a factor.
@@ -130,12 +122,13 @@ impl<F: Field> FieldElement<F> {
     }
 
     /// 2x.
-    #[inline(always)]
+    #[inline(never)]
     pub fn double(&self) -> Self {
         self + self
     }
 
     /// x times a small public positive integer, by additions.
+    #[inline(never)]
     pub fn times(&self, factor: u32) -> Self {
         let mut product = *self;
         for position in (0..factor.ilog2()).rev() {
@@ -190,7 +183,7 @@ impl<F: Field, State> fmt::Debug for Element<F, State> {
 
 impl<F: Field, State> Zeroize for Element<F, State> {
     fn zeroize(&mut self) {
-        self.value.as_mut().iter_mut().for_each(Zeroize::zeroize);
+        self.value.as_mut().iter_mut().zeroize();
     }
 }
 
@@ -210,10 +203,7 @@ impl<F: Field, State> ConditionallySelectable for Element<F, State> {
 
     #[inline]
     fn conditional_assign(&mut self, other: &Self, choice: Choice) {
-        let mask = mask(choice.unwrap_u8().into());
-        for (word, other) in self.value.as_mut().iter_mut().zip(other.value.as_ref()) {
-            *word ^= mask & (*word ^ other);
-        }
+        assign_words(&mut self.value, &other.value, choice);
     }
 
     #[inline]
@@ -224,10 +214,12 @@ impl<F: Field, State> ConditionallySelectable for Element<F, State> {
 }
 
 /// Implements an operator for every mix of values and references, and its assigning form.
+///
+/// Hot formulas pass a reference on the left. The others are long, so their operators are not inlined.
 macro_rules! operator {
     ($Trait:ident $method:ident, $Assign:ident $assign:ident, $($Right:ty),+) => {$(
-        operator!($Trait $method: FieldElement<F>, $Right);
-        operator!($Trait $method: &FieldElement<F>, $Right);
+        operator!($Trait $method: FieldElement<F>, $Right, never);
+        operator!($Trait $method: &FieldElement<F>, $Right, always);
 
         impl<F: Field> $Assign<$Right> for FieldElement<F> {
             #[inline(always)]
@@ -236,11 +228,11 @@ macro_rules! operator {
             }
         }
     )+};
-    ($Trait:ident $method:ident: $Left:ty, $Right:ty) => {
+    ($Trait:ident $method:ident: $Left:ty, $Right:ty, $inline:ident) => {
         impl<F: Field> $Trait<$Right> for $Left {
             type Output = FieldElement<F>;
 
-            #[inline(always)]
+            #[inline($inline)]
             fn $method(self, right: $Right) -> FieldElement<F> {
                 in_place::$method::<F>(&self, &right)
             }
@@ -251,7 +243,7 @@ macro_rules! operator {
 operator!(Add add, AddAssign add_assign, FieldElement<F>, &FieldElement<F>);
 operator!(Sub sub, SubAssign sub_assign, FieldElement<F>, &FieldElement<F>);
 operator!(Mul mul, MulAssign mul_assign, FieldElement<F>, &FieldElement<F>, &Operand<F>);
-operator!(Mul mul: &Operand<F>, &Operand<F>);
+operator!(Mul mul: &Operand<F>, &Operand<F>, always);
 
 impl<F: Field> Neg for FieldElement<F> {
     type Output = Self;

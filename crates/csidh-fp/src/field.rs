@@ -5,7 +5,7 @@ use core::mem::MaybeUninit as Out;
 use subtle::Choice;
 
 use crate::secret::swap_words;
-use crate::{Backend, Format, Power};
+use crate::{Backend, Format, Power, both};
 
 /// Keeps [`Field`] to this crate, whose `unsafe` code relies on every output being written.
 pub trait Sealed {}
@@ -75,8 +75,8 @@ pub trait Field: Sealed + Sized + 'static {
     /// and one for each pair. All ones exchange, and zero leaves both sides as they are.
     #[inline(always)]
     fn swap_masked(a: &mut [Self::Value], b: &mut [Self::Value], masks: &[u64]) {
-        for (index, (a, b)) in a.iter_mut().zip(b).enumerate() {
-            swap_words(a.as_mut(), b.as_mut(), masks[index / 2]);
+        for i in 0..a.len() {
+            swap_words(a[i].as_mut(), b[i].as_mut(), masks[i / 2]);
         }
     }
 
@@ -155,7 +155,8 @@ pub(crate) fn one_by_one<F: Field, const N: usize>(
 ) {
     use PackedOperation::{Crosswise, Pack, Product, Square, SumAndDifference, Unpack};
 
-    for (i, result) in results.iter_mut().enumerate() {
+    for i in 0..N {
+        let result = &mut results[i];
         let mut copy = |a: &F::Value, b: &F::Value| {
             result[0].write(*a);
             result[1].write(*b);
@@ -164,9 +165,9 @@ pub(crate) fn one_by_one<F: Field, const N: usize>(
             Pack(list) => copy(list[i][0], list[i][1]),
             Unpack(a) => copy(&a[i][0], &a[i][1]),
             SumAndDifference(a) => F::loose_add_sub(result, &a[i][0], &a[i][1]),
-            Product(a, b) => F::mul(result, &a[i].each_ref(), &b[i].each_ref()),
-            Crosswise(a, b) => F::mul(result, &[&a[i][1], &a[i][0]], &b[i].each_ref()),
-            Square(a) => F::square(result, &a[i].each_ref()),
+            Product(a, b) => F::mul(result, &both(&a[i]), &both(&b[i])),
+            Crosswise(a, b) => F::mul(result, &[&a[i][1], &a[i][0]], &both(&b[i])),
+            Square(a) => F::square(result, &both(&a[i])),
         }
     }
 }

@@ -27,50 +27,63 @@ impl<F: Field> FieldElement<F> {
     /// 1/x, or 0 for 0. 2M beside the GCD.
     #[inline(never)]
     pub fn invert(&self) -> Self {
-        // Throughout, a ≡ ux and b ≡ vx mod p. The GCD ends with b = 1, so v is the inverse.
         let (mut a, mut b) = (F::to_integer(&self.value), F::P);
-        let (a, b) = (a.as_mut(), b.as_mut());
-        let (mut u, mut v) = (F::ZERO_INTEGER, F::ZERO_INTEGER);
-        u.as_mut()[0] = 1;
-        for _ in 0..const { passes(F::BITS) } {
-            let [for_a, for_b] = steps(approximate(a, b), &mut 0);
-            let [a_negative, b_negative] = combine(a, b, for_a, for_b);
-            negate_if(a, a_negative);
-            negate_if(b, b_negative);
-            let (old_u, old_v) = (u, v);
-            for (new, factors, negative) in
-                [(&mut u, for_a, a_negative), (&mut v, for_b, b_negative)]
-            {
-                let sign = negative.cast_signed();
-                let factors = factors.map(|factor| (factor ^ sign).wrapping_sub(sign));
-                combine_modulo(
-                    new.as_mut(),
-                    [old_u.as_ref(), old_v.as_ref()],
-                    factors,
-                    F::P.as_ref(),
-                );
-            }
-        }
+        let [mut u, mut v, mut next_u, mut next_v] = [F::ZERO_INTEGER; 4];
+        let factors = [u.as_mut(), v.as_mut(), next_u.as_mut(), next_v.as_mut()];
+        invert([a.as_mut(), b.as_mut()], factors, F::P.as_ref(), const { passes(F::BITS) });
         Self::from_limbs(&v)
     }
 
     /// Whether x is a square other than 0.
     #[inline(never)]
     pub fn is_nonzero_square(&self) -> Choice {
-        // Throughout, b is odd and the answer is the Jacobi symbol (a/b), negated if bit 1 of
-        // `flips` is set.
         let (mut a, mut b) = (F::to_scaled_integer(&self.value), F::P);
-        let (a, b) = (a.as_mut(), b.as_mut());
-        let mut flips = 0;
-        for _ in 0..const { passes(F::BITS) } {
-            let [for_a, for_b] = steps(approximate(a, b), &mut flips);
-            let [a_negative, b_negative] = combine(a, b, for_a, for_b);
-            negate_if(a, a_negative);
-            negate_if(b, b_negative);
-            flips ^= a_negative & b[0];
-        }
-        (flips & 2).ct_eq(&0) & !self.is_zero()
+        has_positive_symbol(a.as_mut(), b.as_mut(), const { passes(F::BITS) }) & !self.is_zero()
     }
+}
+
+/// Writes 1/a mod p to v. It starts from b = p, and from zero in the other four integers.
+fn invert(
+    [a, b]: [&mut [u64]; 2],
+    [u, v, next_u, next_v]: [&mut [u64]; 4],
+    p: &[u64],
+    passes: usize,
+) {
+    // With x the first a, a ≡ ux and b ≡ vx mod p throughout. The GCD ends with b = 1.
+    u[0] = 1;
+    for _ in 0..passes {
+        let [for_a, for_b] = steps(approximate(a, b), &mut 0);
+        let [a_negative, b_negative] = combine(a, b, for_a, for_b);
+        negate_if(a, a_negative);
+        negate_if(b, b_negative);
+        for (next, factors, negative) in
+            [(&mut *next_u, for_a, a_negative), (next_v, for_b, b_negative)]
+        {
+            let sign = negative.cast_signed();
+            combine_modulo(
+                next,
+                [u, v],
+                factors.map(|factor| (factor ^ sign).wrapping_sub(sign)),
+                p,
+            );
+        }
+        u.copy_from_slice(next_u);
+        v.copy_from_slice(next_v);
+    }
+}
+
+/// Whether the Jacobi symbol (a/b) is 1, for an odd b that is coprime to a.
+fn has_positive_symbol(a: &mut [u64], b: &mut [u64], passes: usize) -> Choice {
+    // Throughout, b is odd and the answer is (a/b), negated if bit 1 of `flips` is set.
+    let mut flips = 0;
+    for _ in 0..passes {
+        let [for_a, for_b] = steps(approximate(a, b), &mut flips);
+        let [a_negative, b_negative] = combine(a, b, for_a, for_b);
+        negate_if(a, a_negative);
+        negate_if(b, b_negative);
+        flips ^= a_negative & b[0];
+    }
+    (flips & 2).ct_eq(&0)
 }
 
 fn select(mask: u64, chosen: u64, other: u64) -> u64 {

@@ -39,5 +39,5 @@ pub use field::{Field, Frames, MAX_TERMS};
 pub use format::{Encoding, Format};
 pub use modulus::{MAX_WINDOW, Power, Prime};
 pub use packed::Packed;
-pub use pairs::{Factors, Pairs};
+pub use pairs::{Factors, Pairs, both, one_or_two};
 pub use secret::reveal;

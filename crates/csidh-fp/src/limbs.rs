@@ -1,5 +1,7 @@
 //! Arithmetic on single 64-bit limbs, without branches.
 
+use subtle::Choice;
+
 /// a + b + carry, and the carry out.
 #[inline(always)]
 pub const fn add_carry(a: u64, b: u64, carry: u64) -> (u64, u64) {
@@ -54,4 +56,23 @@ pub const fn bit_length_vartime(integer: &[u64]) -> usize {
 /// The bit of an integer at a public position.
 pub const fn bit(integer: &[u64], position: usize) -> u64 {
     integer[position / 64] >> (position % 64) & 1
+}
+
+/// Whether a < b, for integers of the same length.
+pub(crate) fn is_below(a: &[u64], b: &[u64]) -> Choice {
+    Choice::from(a.iter().zip(b).fold(0, |borrow, (&a, &b)| sub_borrow(a, b, borrow).1) as u8)
+}
+
+/// Reads little-endian bytes into limbs that are zero.
+pub(crate) fn read_bytes(limbs: &mut [u64], bytes: &[u8]) {
+    for (i, &byte) in bytes.iter().enumerate() {
+        limbs[i / 8] |= u64::from(byte) << (8 * (i % 8));
+    }
+}
+
+/// Writes the lowest bytes of an integer, in little-endian order.
+pub(crate) fn write_bytes(limbs: &[u64], bytes: &mut [u8]) {
+    for (i, byte) in bytes.iter_mut().enumerate() {
+        *byte = (limbs[i / 8] >> (8 * (i % 8))) as u8;
+    }
 }

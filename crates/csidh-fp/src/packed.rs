@@ -13,7 +13,7 @@ use subtle::Choice;
 use crate::backend::in_place;
 use crate::field::PackedOperation::{Crosswise, Pack, Product, Square, SumAndDifference};
 use crate::secret::mask;
-use crate::{Carried, Element, Field, Loose, Pairs};
+use crate::{Carried, Element, Field, Loose, Pairs, one_or_two};
 
 /// `N` pairs of elements in the state `State`, laid out as the field's kernels take them. They start
 /// at a cache line, so that no vector crosses one.
@@ -31,8 +31,7 @@ impl<F: Field, State, const N: usize> Packed<F, State, N> {
     /// Packs these pairs.
     #[inline(always)]
     pub fn new(pairs: [[&Element<F, State>; 2]; N]) -> Self {
-        const { assert!(N == 1 || N == 2, "a kernel takes at most two pairs") };
-        let list = &pairs.map(|[a, b]| [&a.value, &b.value]);
+        let list = &one_or_two(|i| [&pairs[i][0].value, &pairs[i][1].value]);
         in_place::packed(move || Pack(list))
     }
 
@@ -69,7 +68,7 @@ impl<F: Field, State, const N: usize> Packed<F, State, N> {
     /// Exchanges pair i of both if choice i is set, in constant time.
     #[inline(always)]
     pub fn conditional_swap(a: &mut Self, b: &mut Self, choices: [Choice; N]) {
-        let masks = choices.map(|choice| mask(choice.unwrap_u8().into()));
+        let masks: [_; N] = one_or_two(|i| mask(choices[i].unwrap_u8().into()));
         F::swap_masked(a.values.as_flattened_mut(), b.values.as_flattened_mut(), &masks);
     }
 }

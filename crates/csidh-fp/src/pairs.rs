@@ -4,7 +4,6 @@
 //! [`Pairs`] handles one point on two lanes, or two points on four. A backend with one lane does
 //! the same operations one after the other.
 
-use core::array::from_fn;
 use core::ops::Mul;
 
 use subtle::{Choice, ConditionallySelectable};
@@ -19,11 +18,31 @@ pub struct Pairs<T, const N: usize>(pub [[T; 2]; N]);
 /// Pairs that can be multiplied. They refer to their elements, so rearranging them costs nothing.
 pub type Factors<'a, F, const N: usize> = Pairs<&'a Operand<F>, N>;
 
+/// The array of `item(0)`, and of `item(1)` if it has two places.
+///
+/// The formulas use this in place of `core::array::from_fn` and `map`. Those are compiled anew for
+/// each use on each field, and would be a quarter of all the code that a set gives the compiler.
+#[inline(always)]
+pub fn one_or_two<T: Copy, const N: usize>(item: impl Fn(usize) -> T) -> [T; N] {
+    const { assert!(N == 1 || N == 2, "a kernel takes at most two pairs") };
+    let mut items = [item(0); N];
+    if const { N == 2 } {
+        items[N - 1] = item(1);
+    }
+    items
+}
+
+/// References to both halves of a pair.
+#[inline(always)]
+pub fn both<T>([first, second]: &[T; 2]) -> [&T; 2] {
+    [first, second]
+}
+
 impl<'a, F: Field, const N: usize> Factors<'a, F, N> {
     /// The pairs `pair(0)`, `pair(1)`, and so on.
     #[inline(always)]
-    pub fn each(pair: impl FnMut(usize) -> [&'a Operand<F>; 2]) -> Self {
-        Self(from_fn(pair))
+    pub fn each(pair: impl Fn(usize) -> [&'a Operand<F>; 2]) -> Self {
+        Self(one_or_two(pair))
     }
 
     /// The pair (a, b) in every place.
@@ -58,15 +77,15 @@ impl<F: Field, const N: usize> Pairs<FieldElement<F>, N> {
 
     /// Becomes `other` if `choice` is set, in constant time.
     pub fn conditional_assign(&mut self, other: &Self, choice: Choice) {
-        for (element, other) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
-            element.conditional_assign(other, choice);
+        for i in 0..2 * N {
+            self.0[i / 2][i % 2].conditional_assign(&other.0[i / 2][i % 2], choice);
         }
     }
 
     /// (a + b, a − b) for each (a, b).
     #[inline(always)]
     pub fn sum_and_difference(&self) -> Pairs<Operand<F>, N> {
-        Pairs(in_place::loose_add_sub(from_fn(|i| [&self.0[i][0], &self.0[i][1]])))
+        Pairs(in_place::loose_add_sub(one_or_two(|i| [&self.0[i][0], &self.0[i][1]])))
     }
 }
 

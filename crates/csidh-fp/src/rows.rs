@@ -1,6 +1,5 @@
 //! Rows of independent products and sums of products, which fill as many lanes as the field has.
 
-use core::array::from_fn;
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
@@ -26,8 +25,13 @@ fn operands<'a, F: Field>(
     lanes: &Range<usize>,
     operand: impl Fn(usize) -> &'a Operand<F>,
 ) -> [&'a Operand<F>; 4] {
-    let first = operand(lanes.start);
-    from_fn(|lane| if lane > 0 && lane < lanes.len() { operand(lanes.start + lane) } else { first })
+    let mut operands = [operand(lanes.start); 4];
+    if const { F::LANES > 1 } {
+        for lane in 1..lanes.len() {
+            operands[lane] = operand(lanes.start + lane);
+        }
+    }
+    operands
 }
 
 /// Sets element i of `row` to `a(i)` · `b(i)`. 1M each.
@@ -94,9 +98,11 @@ fn sums<'a, F: Field>(
     let zero = &Operand::<F>::ZERO;
     for_each_kernel::<F>(row.len(), |lanes| {
         let width = lanes.len().min(F::LANES);
-        let lens: [usize; 4] =
-            from_fn(|lane| if lane < width { len(lanes.start + lane) } else { 0 });
-        let longest = lens.into_iter().fold(0, usize::max);
+        let (mut lens, mut longest) = ([0; 4], 0);
+        for lane in 0..width {
+            lens[lane] = len(lanes.start + lane);
+            longest = longest.max(lens[lane]);
+        }
         assert!(longest <= MAX_TERMS, "a sum has too many terms");
         F::sum_products(values_mut(&mut row[lanes.clone()]), from_zero, |sums| {
             for j in 0..longest {

@@ -1,5 +1,7 @@
 //! The border between secret and public values.
 
+use subtle::Choice;
+
 /// Makes public a value that was computed from secrets.
 ///
 /// This is the only way across the border. Each caller says why its value tells nothing about the
@@ -28,6 +30,19 @@ pub(crate) fn mask(bit: u64) -> u64 {
     }
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     core::hint::black_box(mask)
+}
+
+/// Copies the words of `other` if `choice` is set. It is compiled once for each size of element.
+#[inline(never)]
+pub(crate) fn assign_words<V: AsRef<[u64]> + AsMut<[u64]>>(
+    value: &mut V,
+    other: &V,
+    choice: Choice,
+) {
+    let mask = mask(choice.unwrap_u8().into());
+    for (word, other) in value.as_mut().iter_mut().zip(other.as_ref()) {
+        *word ^= mask & (*word ^ other);
+    }
 }
 
 /// Exchanges two runs of words if `mask` is all ones, and leaves them if it is zero.

@@ -8,11 +8,13 @@
 #![doc(hidden)]
 
 mod codomain;
+mod evaluation;
 mod isogeny;
 mod polynomial;
 mod products;
 mod progression;
 pub mod radical;
+mod real_giants;
 mod sqrt_velu;
 mod velu;
 

@@ -1,7 +1,7 @@
 //! Polynomials as slices of coefficients, lowest first.
 
 use csidh_fp::rows::{Term, add_sums, set_products};
-use csidh_fp::{Field, FieldElement, Operand};
+use csidh_fp::{Field, FieldElement};
 
 /// Multiplies polynomials of `len` coefficients each, laid end to end, by a balanced product tree.
 /// The product overwrites their start. `work` needs room for one and a half products.
@@ -10,7 +10,7 @@ pub(crate) fn product_tree<'a, F: Field>(
     count: usize,
     len: usize,
     work: &mut [FieldElement<F>],
-) -> &'a [FieldElement<F>] {
+) -> &'a mut [FieldElement<F>] {
     let product_len = count * (len - 1) + 1;
     if count > 1 {
         let larger = count - count / 2;
@@ -21,7 +21,7 @@ pub(crate) fn product_tree<'a, F: Field>(
         multiply(product, left, right, diagonal);
         factors[..product_len].copy_from_slice(product);
     }
-    &factors[..product_len]
+    &mut factors[..product_len]
 }
 
 /// Multiplies polynomials of n ≥ m coefficients. m(m + 1)/2 + m(n − m) products.
@@ -64,22 +64,5 @@ fn multiply<F: Field>(
         &mut product[1..end],
         |i| paired(i + 1).len() + unpaired(i + 1).len(),
         |i, j| term(i + 1, j),
-    );
-}
-
-/// Sets each of `values` to Σ cₖtᵏ over every `STRIDE`-th coefficient, at a point t of its own.
-/// `power(i, k)` is tᵏ for value i. One product for each power, and one reduction.
-#[inline(never)]
-pub(crate) fn evaluate<'a, F: Field, const STRIDE: usize>(
-    values: &mut [FieldElement<F>],
-    coefficients: &'a [FieldElement<F>],
-    power: &impl Fn(usize, usize) -> &'a Operand<F>,
-) {
-    values.fill(coefficients[0]);
-    let degree = coefficients.len().div_ceil(STRIDE) - 1;
-    add_sums(
-        values,
-        |_| degree,
-        |i, j| Term::Product(&coefficients[(j + 1) * STRIDE], power(i, j + 1)),
     );
 }

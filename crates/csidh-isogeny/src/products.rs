@@ -2,7 +2,7 @@
 
 use core::mem::swap;
 
-use csidh_fp::{Factors, Field, Loose, Operand, Packed, Pairs};
+use csidh_fp::{Factors, Field, Loose, Operand, Packed, Pairs, both};
 
 /// A running product of pairs. It is kept in two parts, so that two pairs can be multiplied in at
 /// once. The first factor of a part costs nothing, so n pairs cost 2(n − 1)M in all.
@@ -21,7 +21,7 @@ impl<F: Field> Products<F> {
         if self.started == 2 {
             return self.multiply(factors);
         }
-        for [a, b] in factors.0 {
+        for &[a, b] in &factors.0 {
             if self.started == 2 {
                 self.multiply(Pairs([[a, b]]));
             } else {
@@ -51,10 +51,10 @@ impl<F: Field> Products<F> {
 
     #[inline(never)]
     fn multiply<const N: usize>(&mut self, factors: Factors<'_, F, N>) {
-        let Pairs(products) = &(Factors::each(|i| self.parts[i].each_ref()) * factors);
-        for (part, [a, b]) in self.parts.iter_mut().zip(products) {
-            part[0] = **a;
-            part[1] = **b;
+        let Pairs(products) = &(Factors::each(|i| both(&self.parts[i])) * factors);
+        for i in 0..N {
+            self.parts[i][0] = *products[i][0];
+            self.parts[i][1] = *products[i][1];
         }
     }
 
@@ -65,6 +65,6 @@ impl<F: Field> Products<F> {
             self.multiply(Pairs([[a, b]]));
             self.started = 1;
         }
-        Pairs([self.parts[0].each_ref()])
+        Pairs([both(&self.parts[0])])
     }
 }

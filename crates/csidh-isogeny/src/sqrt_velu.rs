@@ -15,15 +15,21 @@
 //!
 //! The evaluations share a table of powers of the yᵢ, where a term costs half a multiplication
 //! because it is not reduced. That takes the place of the paper's remainder tree.
+//!
+//! A spare giant step contributes the same nonzero factor to both coordinates of every result, which
+//! changes neither the point nor the curve.
 
 use csidh_curve::{Curve, PreparedPoint};
 use csidh_fp::rows::{Term, set_products, set_squares, set_sums};
-use csidh_fp::{Field, FieldElement, Operand, Pairs};
+use csidh_fp::{Field, FieldElement, Operand, Pairs, both};
 use csidh_plan::Split;
+use subtle::ConditionallySelectable;
 
-use crate::polynomial::{evaluate, product_tree};
+use crate::evaluation::Terms;
+use crate::polynomial::product_tree;
 use crate::products::Products;
 use crate::progression::progressions;
+use crate::real_giants::RealGiants;
 
 /// Polynomials are evaluated at this many giant steps at once.
 const GIANTS_AT_ONCE: usize = 4;
@@ -34,11 +40,11 @@ pub(crate) struct SqrtVelu<'a, F: Field> {
     /// For each baby step: α, β, βD², γD² and yⱼ, all times Tⱼ².
     babies: &'a [[FieldElement<F>; 5]],
     /// Rows with one entry for each giant step. With y its numerator, they hold y, y², y⁴, …, y^(2b).
-    giants: &'a [Operand<F>],
-    /// The number of giant steps.
-    count: usize,
-    /// 2(a − d)D.
-    middle: Operand<F>,
+    giants: &'a [FieldElement<F>],
+    split: Split,
+    real: RealGiants,
+    /// 2(a − d)D. It is never zero, so it also serves as the factor of a spare giant step.
+    middle: FieldElement<F>,
     /// Room for the factors of a product tree, and for its multiplications.
     work: &'a mut [FieldElement<F>],
 }
@@ -49,18 +55,27 @@ impl<'a, F: Field> SqrtVelu<'a, F> {
         curve: &Curve<F>,
         [once, twice]: [&PreparedPoint<F>; 2],
         split: Split,
+        real: RealGiants,
         scratch: &'a mut [FieldElement<F>],
     ) -> Self {
         let (b, g) = (usize::from(split.baby), usize::from(split.giant));
         let (babies, scratch) = scratch.split_at_mut(5 * b);
         let (giants, work) = scratch.split_at_mut(g * (b + 1));
-        let (babies, giants) =
-            (babies.as_chunks_mut::<5>().0, FieldElement::lend_as_operands(giants));
+        let babies = babies.as_chunks_mut::<5>().0;
 
         let baby_steps = FieldElement::lend_as_operands(&mut work[..2 * b]).as_chunks_mut().0;
         let first_giant = Self::list_baby_steps(curve, [once, twice], baby_steps);
-        let (numerators, denominators) = giants[..2 * g].split_at_mut(g);
+        let (numerators, denominators) =
+            FieldElement::lend_as_operands(&mut giants[..2 * g]).split_at_mut(g);
         Self::list_giant_steps(curve, &first_giant, split, numerators, denominators);
+        // A spare giant step may be (0 : 0), which would make D zero. So the first takes its place.
+        let ([first_y, later_y @ ..], [first_t, later_t @ ..]) =
+            (&mut *numerators, &mut *denominators)
+        else {
+            unreachable!("a split has giant steps");
+        };
+        replace_spare(later_y, 1, real, first_y);
+        replace_spare(later_t, 1, real, first_t);
         let denominator = Self::use_common_denominator(numerators, denominators);
         Self::fill_powers(giants, g);
 
@@ -75,7 +90,7 @@ impl<'a, F: Field> SqrtVelu<'a, F> {
             let beta = beta_plus_alpha - alpha;
             *baby = [*alpha, beta, &beta * scale, *gamma, *yt];
         }
-        Self { babies, giants, count: g, middle: half_middle.loose_add(half_middle), work }
+        Self { babies, giants, split, real, middle: half_middle.double(), work }
     }
 
     /// Lists [Y, T] of P, 3P, 5P, …, and returns the first giant step.
@@ -117,6 +132,7 @@ impl<'a, F: Field> SqrtVelu<'a, F> {
     }
 
     /// Multiplies each numerator by all other denominators, and returns the product of them all.
+    /// Every numerator ends as a product, so it is carried.
     /// One running product goes up the list while another comes down. (4g − 5)M.
     #[inline(never)]
     fn use_common_denominator(y: &mut [Operand<F>], t: &[Operand<F>]) -> Operand<F> {
@@ -143,7 +159,7 @@ impl<'a, F: Field> SqrtVelu<'a, F> {
     }
 
     /// Fills the rows of `count` entries from the first: row k gets y^(2k).
-    fn fill_powers(table: &mut [Operand<F>], count: usize) {
+    fn fill_powers(table: &mut [FieldElement<F>], count: usize) {
         let mut k = 1;
         while k * count < table.len() {
             let (done, rest) = table.split_at_mut(k * count);
@@ -160,22 +176,25 @@ impl<'a, F: Field> SqrtVelu<'a, F> {
     /// Multiplies in ∏T and ∏Y: the values at w = ∞ and w = 0, where the quadratics are linear in yᵢ².
     #[inline(never)]
     pub(crate) fn at_ends(&mut self, products: &mut Products<F>) {
-        let b = self.babies.len();
+        let (b, g) = (self.babies.len(), usize::from(self.split.giant));
         let (for_t, rest) = self.work.split_at_mut(2 * b);
         let (for_y, work) = rest.split_at_mut(2 * b);
-        let polynomials =
-            [(for_t, [2, 0]), (for_y, [3, 1])].map(|(factors, [constant, leading])| {
-                for (factor, baby) in factors.as_chunks_mut().0.iter_mut().zip(self.babies) {
-                    *factor = [baby[constant], baby[leading]];
-                }
-                product_tree(factors, b, 2, work)
-            });
+        let terms = Terms::new(self.split, 1, b);
+        for (j, [alpha, beta, scaled_beta, scaled_gamma, _]) in self.babies.iter().enumerate() {
+            (for_t[2 * j], for_t[2 * j + 1]) = (*scaled_beta, *alpha);
+            (for_y[2 * j], for_y[2 * j + 1]) = (*scaled_gamma, *beta);
+        }
+        let polynomials = [for_t, for_y];
+        for side in 0..2 {
+            terms.prepare(product_tree(polynomials[side], b, 2, work));
+        }
         let mut values = [[FieldElement::ZERO; GIANTS_AT_ONCE]; 2];
-        for first in (0..self.count).step_by(GIANTS_AT_ONCE) {
-            let len = GIANTS_AT_ONCE.min(self.count - first);
-            let power = |i: usize, k: usize| &self.giants[k * self.count + first + i];
-            for (values, polynomial) in values.iter_mut().zip(polynomials) {
-                evaluate::<F, 1>(&mut values[..len], polynomial, &power);
+        for first in (0..g).step_by(GIANTS_AT_ONCE) {
+            let len = GIANTS_AT_ONCE.min(g - first);
+            for side in 0..2 {
+                let values = &mut values[side][..len];
+                terms.evaluate(values, polynomials[side], &self.giants[first..], g);
+                replace_spare(values, first, self.real, &self.middle);
             }
             let pair = |i: usize| [&*values[0][i], &*values[1][i]];
             for i in (0..len).step_by(2) {
@@ -190,9 +209,9 @@ impl<'a, F: Field> SqrtVelu<'a, F> {
     /// Multiplies in the kernel polynomial at −y(Q) and at y(Q).
     #[inline(never)]
     pub(crate) fn at_point(&mut self, point: &PreparedPoint<F>, products: &mut Products<F>) {
-        let Pairs([[t_squared, y_squared]]) = &Pairs([point.plus_minus.each_ref()]).square();
+        let Pairs([[t_squared, y_squared]]) = &Pairs([both(&point.plus_minus)]).square();
         let middle = &(&(point.minus() * point.plus()) * &self.middle);
-        let b = self.babies.len();
+        let (b, g) = (self.babies.len(), usize::from(self.split.giant));
         let (factors, work) = self.work.split_at_mut(3 * b);
         let term = |index: usize, j: usize| {
             let [alpha, beta, scaled_beta, scaled_gamma, y] = &self.babies[index / 3];
@@ -205,13 +224,18 @@ impl<'a, F: Field> SqrtVelu<'a, F> {
         set_sums(factors, |index| if index % 3 == 1 { 1 } else { 2 }, term);
 
         let polynomial = product_tree(factors, b, 3, work);
+        let [even_terms, odd_terms] =
+            [Terms::new(self.split, 2, b), Terms::new(self.split, 2, b - 1)];
+        even_terms.prepare(polynomial);
+        odd_terms.prepare(&mut polynomial[1..]);
         let [even, odd_over_y, odd] = &mut [[FieldElement::ZERO; GIANTS_AT_ONCE]; 3];
-        for first in (0..self.count).step_by(GIANTS_AT_ONCE) {
-            let len = GIANTS_AT_ONCE.min(self.count - first);
-            let power = |i: usize, k: usize| &self.giants[k * self.count + first + i];
-            evaluate::<F, 2>(&mut even[..len], polynomial, &power);
-            evaluate::<F, 2>(&mut odd_over_y[..len], &polynomial[1..], &power);
-            set_products(&mut odd[..len], |i| &odd_over_y[i], |i| power(i, 0));
+        for first in (0..g).step_by(GIANTS_AT_ONCE) {
+            let (len, powers) = (GIANTS_AT_ONCE.min(g - first), &self.giants[first..]);
+            even_terms.evaluate(&mut even[..len], polynomial, powers, g);
+            odd_terms.evaluate(&mut odd_over_y[..len], &polynomial[1..], powers, g);
+            set_products(&mut odd[..len], |i| &odd_over_y[i], |i| &powers[i]);
+            replace_spare(&mut even[..len], first, self.real, &self.middle);
+            replace_spare(&mut odd[..len], first, self.real, &FieldElement::ZERO);
             let values = |i: usize| even[i].sum_and_difference(&odd[i]);
             for i in (0..len).step_by(2) {
                 match len - i {
@@ -220,6 +244,21 @@ impl<'a, F: Field> SqrtVelu<'a, F> {
                         .include(Pairs([values(i).factors().0[0], values(i + 1).factors().0[0]])),
                 }
             }
+        }
+    }
+}
+
+/// Among the values at the giant steps from `first` on, replaces those at spare steps.
+#[inline(never)]
+fn replace_spare<T: ConditionallySelectable>(
+    values: &mut [T],
+    first: usize,
+    real: RealGiants,
+    replacement: &T,
+) {
+    for (index, value) in (first..).zip(values) {
+        if let Some(is_spare) = real.is_spare(index) {
+            value.conditional_assign(replacement, is_spare);
         }
     }
 }

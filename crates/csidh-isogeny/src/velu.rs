@@ -1,7 +1,7 @@
 //! Vélu's formulas: the kernel polynomial as a product over the kernel's points.
 
 use csidh_curve::{Curve, PreparedPoint};
-use csidh_fp::{Factors, Field, Loose, Operand, Packed};
+use csidh_fp::{Factors, Field, Loose, Operand, Packed, one_or_two};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeGreater};
 
 use crate::products::Products;
@@ -58,8 +58,11 @@ impl<'a, F: Field> Velu<'a, F> {
         };
         let (twos, last) = self.multiples.as_chunks::<2>();
         products.include_packed(twos.len(), |index| {
-            let y = [0, 1].map(|i| real_y(2 * index + i, &twos[index][i]));
-            Packed::new([0, 1].map(|i| [&twos[index][i][1], &y[i]]))
+            let [even, odd] = &twos[index];
+            Packed::new([
+                [&even[1], &real_y(2 * index, even)],
+                [&odd[1], &real_y(2 * index + 1, odd)],
+            ])
         });
         for multiple in last {
             products.include::<1>(Factors::all(&multiple[1], &real_y(2 * twos.len(), multiple)));
@@ -73,7 +76,8 @@ impl<'a, F: Field> Velu<'a, F> {
             multiples: &[[Operand<F>; 2]; N],
             point: &Packed<F, Loose, N>,
         ) -> Packed<F, Loose, N> {
-            (&Packed::new(multiples.each_ref().map(|[y, t]| [t, y])) * point).sum_and_difference()
+            (&Packed::new(one_or_two(|i| [&multiples[i][1], &multiples[i][0]])) * point)
+                .sum_and_difference()
         }
 
         let (twos, last) = self.multiples.as_chunks::<2>();

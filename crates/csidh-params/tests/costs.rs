@@ -3,7 +3,6 @@
 mod common;
 
 use common::{key, key_space, set};
-use csidh_action::Invalid;
 use csidh_curve::{Curve, OneOf, Point, PreparedPoint};
 use csidh_fp::count::measure;
 use csidh_fp::{FieldElement, Power};
@@ -61,17 +60,19 @@ fn the_model_has_the_exact_cost_of_chains_and_isogenies() {
             modelled(|w| w.chain(batch))
         );
 
-        let pairs = (batch[0].prime as u16 - 1) / 4;
-        let splits = (2..=(pairs / 2).min(13)).map(|baby| Split { baby, giant: pairs / baby });
-        for split in splits.chain([Split::VELU]) {
-            let mut scratch = vec![FieldElement::ZERO; split.scratch(degree.largest())];
+        let largest = batch[batch.len() - 1].prime;
+        let pairs = (largest / 4) as u16;
+        let babies = 2..=(pairs / 2).min(batch[0].prime as u16 / 2).min(13);
+        let both = |baby| [false, true].map(|paired| Split::new(baby, pairs / baby, paired, batch));
+        for split in babies.flat_map(both).chain([Split::velu(largest)]) {
+            let mut scratch = vec![FieldElement::ZERO; split.scratch()];
             let kernel = counted(|| Isogeny::new(&CURVE, &POINT, degree, split, &mut scratch));
-            assert_eq!(kernel, modelled(|w| w.isogeny_setup(batch, split)), "{batch:?} {split:?}");
+            assert_eq!(kernel, modelled(|w| w.isogeny_setup(split)), "{batch:?} {split:?}");
 
             let mut isogeny = Isogeny::new(&CURVE, &POINT, degree, split, &mut scratch);
             let push = counted(|| isogeny.push(&POINT));
-            assert_eq!(push, modelled(|w| w.push(batch, split)), "{batch:?} {split:?}");
-            let plain = split == Split::VELU && batch.len() == 1;
+            assert_eq!(push, modelled(|w| w.push(split)), "{batch:?} {split:?}");
+            let plain = split.is_velu() && batch.len() == 1;
             assert!(!plain || push == [2 * u64::from(batch[0].prime - 1), 2]);
 
             let formulas = [Codomain::Edwards, Codomain::TwoTorsion, Codomain::Original];
@@ -140,6 +141,13 @@ fn so_do_those_of_the_other_sets() {
 }
 
 #[test]
+#[ignore = "takes a quarter of a minute"]
+fn a_balanced_key_costs_what_is_predicted_and_less_than_a_signed_one() {
+    let signed = mean("csidh-2048", "tuned-220", Evaluator::Ctidh);
+    assert!(mean("csidh-2048", "balanced-224", Evaluator::Balanced) < 0.8 * signed);
+}
+
+#[test]
 fn even_radical_steps_cost_what_the_model_says() {
     type Surface = <Crads512 as Marker>::Field;
     let curve = Curve::<Surface>::from_coefficient(FieldElement::ONE);
@@ -155,18 +163,15 @@ fn even_radical_steps_cost_what_the_model_says() {
     }
 }
 
-/// For A = 5/2, the points with small x all lie on the curve or all on its twist. Validation would
-/// stall if it searched them for one point of each kind.
 #[test]
-fn a_crafted_curve_costs_no_more_to_refuse_than_a_key_costs_to_accept() {
-    let set = Crads512::SET;
-    let small = FieldElement::<<Crads512 as Marker>::Field>::from_u64;
-    let mut crafted = [0; 64];
-    (small(5) * small(2).invert()).write_bytes(&mut crafted);
-    let cost = |curve: &[u8], verdict| {
-        counted(|| assert_eq!(set.integer_engine().validate_vartime(curve), verdict))
-            .iter()
-            .sum::<u64>()
-    };
-    assert!(cost(&crafted, Err(Invalid::Ordinary)) < cost(set.base, Ok(())));
+fn validation_is_one_multiplication_by_the_order_on_every_curve() {
+    let set = Csidh512::SET;
+    let modelled = modelled(|w| w.whole_order(&set.group));
+    let mut curve = set.base.to_vec();
+    for _ in 0..3 {
+        // Reading the curve takes 1M, and making a point of its hash 3M.
+        let counted = counted(|| set.integer_engine().validate(&curve).unwrap());
+        assert_eq!(counted, [modelled[0] + 4, modelled[1]]);
+        set.act(&set.unbounded, &mut curve, &[1; 74], &[]);
+    }
 }

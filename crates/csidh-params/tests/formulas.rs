@@ -1,21 +1,17 @@
-//! Checks formulas against each other: addition chains against the ladder, and √élu against Vélu.
+//! Checks the formulas for points: addition chains against the ladder, and Elligator by brute force.
 
 #![cfg(all(feature = "csidh-512", feature = "toy-419"))]
 
+mod common;
+
+use common::same;
 use csidh_curve::{Curve, OneOf, Point};
-use csidh_fp::{Field, FieldElement};
-use csidh_isogeny::Isogeny;
+use csidh_fp::FieldElement;
+use csidh_params::Marker;
 use csidh_params::markers::Csidh512;
 use csidh_params::toys::Toy419;
-use csidh_params::{Marker, Set, Visitor};
-use csidh_plan::Split;
 
 type Toy = <Toy419 as Marker>::Field;
-
-fn same<F: Field>(p: &Point<F>, q: &Point<F>) -> bool {
-    let is_point = |p: &Point<F>| !(p.x.is_zero() & p.z.is_zero());
-    ((p.x * q.z - q.x * p.z).is_zero() & is_point(p) & is_point(q)).into()
-}
 
 /// This includes points of small order, which reach infinity in the middle of a long chain.
 #[test]
@@ -53,50 +49,6 @@ fn elligator_gives_a_point_on_each_side() {
                 on_curve != 0 && is_square(on_curve) && !is_square(on_twist),
                 "A = {a}, u = {u}"
             );
-        }
-    }
-}
-
-#[test]
-fn every_split_and_padding_gives_the_same_isogeny() {
-    struct Compare(usize);
-    impl Visitor for Compare {
-        fn visit<F: Field>(&mut self, _: &'static Set) {
-            if F::backend().is_supported() {
-                F::enter(compare_splits::<F>);
-                self.0 += 1;
-            }
-        }
-    }
-    let mut fields = Compare(0);
-    Csidh512::for_each_field(&mut fields);
-    assert!(fields.0 > 0);
-}
-
-fn compare_splits<F: Field>() {
-    let group = &Csidh512::SET.group;
-    let curve = Curve::<F>::from_coefficient(FieldElement::from_u64(6));
-    let [point, other] = curve.elligator(&FieldElement::from_u64(5));
-    let batch = &group.degrees[30..34];
-    for (index, degree) in (0..).zip(batch) {
-        let others = group.degrees.iter().filter(|other| *other != degree);
-        let mut kernel = point;
-        curve.remove_cofactor(&mut kernel, group);
-        curve.remove_factors(&mut kernel, others);
-        assert!(!bool::from(kernel.is_infinity()));
-        let images = |degree, split: Split| {
-            let mut scratch = vec![FieldElement::ZERO; split.scratch(batch[3].prime)];
-            let mut isogeny = Isogeny::new(&curve, &kernel, degree, split, &mut scratch);
-            let Curve { a, c } = isogeny.codomain();
-            assert!(same(&isogeny.push(&kernel), &Point::INFINITY));
-            [Point { x: a, z: c }, isogeny.push(&point), isogeny.push(&other)]
-        };
-        let expected = images(OneOf::only(degree), Split::VELU);
-        let splits =
-            (2..=16).flat_map(|baby| (2..=32 / baby).map(move |giant| Split { baby, giant }));
-        for split in splits.chain([Split::VELU]) {
-            let padded = images(OneOf::select(batch, index), split);
-            assert!(padded.iter().zip(&expected).all(|(p, q)| same(p, q)), "{split:?}");
         }
     }
 }

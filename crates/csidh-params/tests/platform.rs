@@ -57,6 +57,6 @@ fn a_whole_key_of_every_set_up_to_1024_bits() {
     for (set, cases) in sets(&vectors("actions"), 1024) {
         let case = cases.iter().find(|case| case["keyspace"].is_string()).unwrap();
         check(set, &key_space(set, case["keyspace"].as_str().unwrap()).plans[0], case);
-        assert_eq!(set.engine().validate_vartime(&hex(&case["image"])), Ok(()), "{}", set.name);
+        assert_eq!(set.engine().validate(&hex(&case["image"])), Ok(()), "{}", set.name);
     }
 }

@@ -6,7 +6,7 @@ use common::{key, key_space, sets, vectors};
 use csidh_action::contains;
 use csidh_params::Set;
 use csidh_plan::planner::Definition;
-use csidh_plan::{Evaluator, KeySpace, Rule};
+use csidh_plan::{Batch, Evaluator, KeySpace, Rule};
 use num_bigint::BigUint;
 use shake::Shake256;
 use shake::digest::{ExtendableOutput, Update, XofReader};
@@ -23,11 +23,13 @@ fn ball(len: u16, bound: u16) -> u64 {
 }
 
 fn bits(space: &KeySpace<'_>) -> f64 {
-    let keys = space.batches.iter().map(|batch| match space.rule {
-        Rule::Signed => ball(batch.size, batch.bound),
-        _ => u64::from(batch.bound) + 1,
-    });
-    keys.map(|keys| (keys as f64).log2()).sum()
+    let factorial = |n: u16| (1..=n).map(|k| f64::from(k).log2()).sum::<f64>();
+    let of_batch = |&Batch { size, bound, .. }| match space.rule {
+        Rule::Signed => (ball(size, bound) as f64).log2(),
+        Rule::Balanced => factorial(size) - 2.0 * factorial(bound) - factorial(size - 2 * bound),
+        Rule::Nonnegative | Rule::Parity => f64::from(bound + 1).log2(),
+    };
+    space.batches.iter().map(of_batch).sum()
 }
 
 #[test]
@@ -63,6 +65,7 @@ fn key_spaces_are_as_large_as_they_claim() {
         let least = match set.group.bits {
             ..500 => 0.0,
             500..=1024 => 256.0,
+            _ if set.key_spaces[0].space.name == "balanced-224" => 224.0,
             _ => 220.0,
         };
         assert!(bits(&set.key_spaces[0].space) >= least, "{}", set.name);
@@ -87,13 +90,22 @@ fn specified_key(set: &Set, space: &KeySpace<'_>, seed: [u8; 32]) -> Vec<i16> {
     let mut stream = Shake256::default().chain(prefix).chain(seed).finalize_xof();
     let mut exponents = Vec::new();
     for batch in space.batches {
-        let mut r = [0; 32];
-        stream.read(&mut r);
-        let rank = |keys: u64| u64::try_from((BigUint::from_bytes_le(&r) * keys) >> 256).unwrap();
-        let (mut m, single) = (batch.bound, rank(u64::from(batch.bound) + 1) as i16);
+        let mut rank = |count: u64| {
+            let mut r = [0; 32];
+            stream.read(&mut r);
+            u64::try_from((BigUint::from_bytes_le(&r) * count) >> 256).unwrap()
+        };
+        let mut m = batch.bound;
         match space.rule {
-            Rule::Nonnegative => exponents.push(single),
-            Rule::Parity => exponents.push(2 * single - m as i16),
+            Rule::Nonnegative => exponents.push(rank(u64::from(m) + 1) as i16),
+            Rule::Parity => exponents.push(2 * rank(u64::from(m) + 1) as i16 - m as i16),
+            Rule::Balanced => {
+                let zeros = vec![0; usize::from(batch.size - 2 * m)];
+                let mut urn = [vec![1; m.into()], vec![-1; m.into()], zeros].concat();
+                while !urn.is_empty() {
+                    exponents.push(urn.remove(rank(urn.len() as u64) as usize));
+                }
+            }
             Rule::Signed => {
                 let mut rank = rank(ball(batch.size, m));
                 for later in (0..batch.size).rev() {
@@ -127,7 +139,11 @@ fn the_sampler_follows_its_specification() {
 #[test]
 fn bounds_are_checked_exactly() {
     let inside = |rule, exponents: [i16; 4]| {
-        let batches = if rule == Rule::Signed { [(1, 2), (2, 3)] } else { [(1, 2), (1, 3)] };
+        let batches = match rule {
+            Rule::Signed => [(1, 2), (2, 3)],
+            Rule::Balanced => [(1, 0), (3, 1)],
+            _ => [(1, 2), (1, 3)],
+        };
         bool::from(contains(&Definition::new("", rule, batches).as_key_space(), &exponents))
     };
     let values = [i16::MIN, -4, -3, -2, -1, 0, 1, 2, 3, 4, i16::MAX];
@@ -136,6 +152,9 @@ fn bounds_are_checked_exactly() {
     for key in quadruples {
         let [a, b, c, d] = key.map(i32::from);
         assert_eq!(inside(Rule::Signed, key), a.abs() <= 2 && b.abs() + c.abs() <= 3 && d == 0);
+        let mut batch = [b, c, d];
+        batch.sort_unstable();
+        assert_eq!(inside(Rule::Balanced, key), a == 0 && batch == [-1, 0, 1]);
         let rest = c == 0 && d == 0;
         assert_eq!(
             inside(Rule::Nonnegative, key),

@@ -5,12 +5,12 @@ mod common;
 
 use std::collections::BTreeMap;
 
-use common::{key_space, set, vectors};
-use csidh_action::{Engine, FieldEngine, Invalid, Scratch, contains};
+use common::{all_keys, key_space, set, vectors};
+use csidh_action::{Engine, FieldEngine, Invalid, Scratch};
 use csidh_fp::{Fp, Prime};
 use csidh_params::Set;
 use csidh_plan::planner::{Definition, OwnedGroup, Planner};
-use csidh_plan::{Codomain, Evaluator, KeySpace, Level, Plan, Rule};
+use csidh_plan::{Codomain, Evaluator, Level, Plan, Rule};
 
 const TOYS: [(&str, u64); 3] = [("toy-419", 419), ("toy-9239", 9239), ("toy-21839", 21839)];
 
@@ -47,16 +47,6 @@ impl Graph {
             }
         }
     }
-}
-
-fn all_keys(set: &Set, space: &KeySpace<'_>) -> Vec<Vec<i16>> {
-    let extend = |keys: Vec<Vec<i16>>, _| {
-        keys.iter().flat_map(|key| (-5..=5).map(move |e| [key, &[e][..]].concat())).collect()
-    };
-    let mut keys = set.group.degrees.iter().fold(vec![vec![]], extend);
-    keys.retain(|key| contains(space, key).into());
-    assert_eq!(keys.len() as f64, space.bits.exp2().round());
-    keys
 }
 
 #[test]
@@ -128,7 +118,7 @@ fn nine_walks_agree_with_velu_on_every_curve() {
     let plans = [Evaluator::Radical, Evaluator::Vartime].map(|each| planner.plan(&space, each));
 
     let curves = (0..5039u16).map(u16::to_le_bytes);
-    let curves: Vec<_> = curves.filter(|curve| engine.validate_vartime(curve).is_ok()).collect();
+    let curves: Vec<_> = curves.filter(|curve| engine.validate(curve).is_ok()).collect();
     assert_eq!(curves.len(), 83, "the class number of −5039");
     for start in curves {
         for exponent in -7..=7 {
@@ -174,11 +164,7 @@ fn validation_agrees_with_point_counting() {
                     _ => Err(Invalid::Ordinary),
                 }
             };
-            assert_eq!(
-                set.engine().validate_vartime(&(a as u16).to_le_bytes()),
-                expected,
-                "{name} {a}"
-            );
+            assert_eq!(set.engine().validate(&(a as u16).to_le_bytes()), expected, "{name} {a}");
         }
     }
 }
@@ -194,7 +180,7 @@ fn the_minus_form_is_the_same_curve() {
             if set
                 .conversions
                 .from_minus_form(&mut curve)
-                .and(set.engine().validate_vartime(&curve))
+                .and(set.engine().validate(&curve))
                 .is_err()
             {
                 continue;

@@ -81,13 +81,13 @@ fn slow_actions_above_2048_bits() {
 fn validation() {
     let all = vectors("validation");
     for set in sets() {
-        assert_eq!(set.engine().validate_vartime(set.base), Ok(()), "{}", set.name);
+        assert_eq!(set.engine().validate(set.base), Ok(()), "{}", set.name);
         // toys.rs tries every coefficient of the toy sets.
         if set.toy {
             continue;
         }
         for case in cases(&all, set) {
-            let verdict = set.engine().validate_vartime(&hex(&case["curve"]));
+            let verdict = set.engine().validate(&hex(&case["curve"]));
             assert_eq!(verdict.is_ok(), case["valid"], "{}: {}", set.name, case["why"]);
         }
     }

@@ -38,6 +38,8 @@ pub enum Keys {
     SignedUnit,
     /// Odd degrees with signed exponents, of which some share a bound.
     Batched,
+    /// Odd degrees under the rule `balanced`.
+    Balanced,
     /// Signed exponents on the surface.
     Surface,
     /// Signed exponents, in a key space that assigns some degrees to radical walks.
@@ -119,6 +121,9 @@ pub enum Style {
     DummyFree,
     /// One point, on the curve or on the twist, whichever has steps left; there are no spare steps.
     Vartime,
+    /// One point, on the curve for all steps forwards and then on the twist for all steps backwards.
+    /// Their numbers are public, so there are no spare steps.
+    Balanced,
 }
 
 impl Style {
@@ -138,7 +143,7 @@ impl Style {
 pub enum Codomain {
     /// Meyer and Reith's formula, which goes through the twisted Edwards form.
     Edwards,
-    /// The formula of the original CSIDH paper. It needs [`Split::VELU`](crate::Split::VELU).
+    /// The formula of the original CSIDH paper. It needs [`Split::velu`](crate::Split::velu).
     Original,
     /// Heo et al.'s formula, which uses the image of a 2-torsion point.
     TwoTorsion,

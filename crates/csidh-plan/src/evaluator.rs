@@ -42,15 +42,18 @@ pub enum Evaluator {
     /// Heo et al.'s variable-time algorithm, which gets each codomain from the image of a
     /// 2-torsion point.
     TwoTorsionVartime,
+    /// One round with one point for each direction, in which every step is real and hides its degree.
+    Balanced,
 }
 
 impl Evaluator {
     /// Every evaluator.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::Mcr,
         Self::Oayt,
         Self::DummyFree,
         Self::Ctidh,
+        Self::Balanced,
         Self::Csurf,
         Self::Radical,
         Self::Vartime,
@@ -117,6 +120,16 @@ impl Evaluator {
                 radicals: Radicals::OnlyTwo,
                 rounds: Rounds::Optimal,
                 style: Style::TwoPoints,
+                codomain: Codomain::Edwards,
+            },
+            Self::Balanced => &Description {
+                name: "balanced",
+                is_constant_time: true,
+                is_study: false,
+                keys: Keys::Balanced,
+                radicals: Radicals::OnlyTwo,
+                rounds: Rounds::Optimal,
+                style: Style::Balanced,
                 codomain: Codomain::Edwards,
             },
             Self::Csurf => &Description {

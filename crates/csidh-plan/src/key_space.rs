@@ -11,11 +11,13 @@ pub enum Rule {
     Nonnegative,
     /// Each batch has one degree, whose exponent lies between −m and m and has the parity of m.
     Parity,
+    /// Exactly m exponents are 1 and exactly m are −1. The others are 0.
+    Balanced,
 }
 
 impl Rule {
     /// Every rule.
-    pub const ALL: [Self; 3] = [Self::Signed, Self::Nonnegative, Self::Parity];
+    pub const ALL: [Self; 4] = [Self::Signed, Self::Nonnegative, Self::Parity, Self::Balanced];
 
     /// The name in data files and listings.
     pub const fn name(self) -> &'static str {
@@ -23,6 +25,7 @@ impl Rule {
             Self::Signed => "signed",
             Self::Nonnegative => "nonnegative",
             Self::Parity => "parity",
+            Self::Balanced => "balanced",
         }
     }
 }
@@ -34,18 +37,37 @@ pub struct Batch {
     pub first: u16,
     /// The number of degrees.
     pub size: u16,
-    /// The bound, at most [`Batch::MAX_BOUND`].
+    /// The bound, whose meaning the [`Rule`] gives.
     pub bound: u16,
 }
 
 impl Batch {
-    /// The largest bound that the sampler's table has room for.
+    /// The largest bound that the sampler's table has room for. The rule `balanced` needs no table.
     pub const MAX_BOUND: u16 = 255;
 
     /// The indices of the batch's degrees and exponents.
     pub const fn range(&self) -> Range<usize> {
         self.first as usize..self.first as usize + self.size as usize
     }
+
+    /// The windows of a balanced batch, each as a batch with one step.
+    ///
+    /// Take the batch's steps in one direction, in ascending order. Step j has j steps below it and
+    /// the others above it. Its window is the range of degrees that this leaves to it.
+    pub fn windows(self) -> impl Iterator<Item = Self> {
+        let Self { first, size, bound } = self;
+        (0..bound).map(move |j| Self { first: first + j, size: size - bound + 1, bound: 1 })
+    }
+}
+
+/// Given ascending steps with these windows, consider the degrees that none of them has. This
+/// returns the fewest and the most steps that can lie below the one with this index among them.
+pub fn steps_below(windows: impl Iterator<Item = Batch>, index: usize) -> (usize, usize) {
+    // A step is below it exactly if at most `index` unused degrees are below the step.
+    windows.enumerate().fold((0, 0), |(fewest, most), (earlier_steps, window)| {
+        let is_below = |position: usize| usize::from(position - earlier_steps <= index);
+        (fewest + is_below(window.range().end - 1), most + is_below(window.range().start))
+    })
 }
 
 /// A set of secret keys. Degrees after the last batch have exponent 0.

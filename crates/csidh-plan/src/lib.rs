@@ -14,9 +14,11 @@ mod key_space;
 mod plan;
 #[cfg(feature = "std")]
 pub mod planner;
+mod split;
 
 pub use description::{Codomain, Description, Keys, RadicalFormula, Radicals, Rounds, Style};
 pub use evaluator::Evaluator;
 pub use group::{Chain, Factor, Group, Level};
-pub use key_space::{Batch, KeySpace, Rule};
-pub use plan::{Leaf, Plan, Schedule, Split, Tree};
+pub use key_space::{Batch, KeySpace, Rule, steps_below};
+pub use plan::{Leaf, Plan, Schedule, Tree};
+pub use split::Split;

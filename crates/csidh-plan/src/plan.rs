@@ -2,48 +2,12 @@
 
 use core::ops::Range;
 
-use crate::{Batch, Codomain, Evaluator};
-
-/// The baby and giant steps of √élu. With none, the isogeny is plain Vélu.
-///
-/// They cover 2 · `baby` · `giant` of the kernel's (ℓ − 1)/2 multiples; Vélu covers the rest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Split {
-    /// The number of baby steps: none, or at least two.
-    pub baby: u16,
-    /// The number of giant steps: none, or at least two.
-    pub giant: u16,
-}
-
-impl Split {
-    /// Vélu's formulas alone.
-    pub const VELU: Self = Self { baby: 0, giant: 0 };
-
-    /// The number of multiples that √élu covers.
-    pub const fn covered(self) -> usize {
-        2 * self.baby as usize * self.giant as usize
-    }
-
-    /// Whether a backend with four lanes computes the giant steps as two interleaved
-    /// progressions, each of twice the stride. That costs one more doubling, but two point
-    /// additions then run at once.
-    pub const fn doubles_giant_stride(self) -> bool {
-        self.giant >= 8
-    }
-
-    /// The number of multiples left to Vélu's formulas at this degree.
-    pub const fn rest(self, degree: u32) -> usize {
-        degree as usize / 2 - self.covered()
-    }
-
-    /// The scratch space that an isogeny of this degree needs, in field elements.
-    pub const fn scratch(self, degree: u32) -> usize {
-        let (baby, giant) = (self.baby as usize, self.giant as usize);
-        2 * self.rest(degree) + giant * (baby + 1) + 12 * baby
-    }
-}
+use crate::{Batch, Codomain, Evaluator, Split};
 
 /// A batch as a leaf of the strategy trees: a round takes at most one of its steps.
+///
+/// The evaluator `balanced` has a leaf for each step in one direction. Its batch is the
+/// [window](Batch::windows) of degrees that the step can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Leaf {
     /// Its degrees and its number of steps.
@@ -54,8 +18,9 @@ pub struct Leaf {
 
 impl Leaf {
     /// A short way to write a leaf, for the thousands that a set's emitted code has.
-    pub const fn new(first: u16, size: u16, bound: u16, baby: u16, giant: u16) -> Self {
-        Self { batch: Batch { first, size, bound }, split: Split { baby, giant } }
+    pub const fn new([first, size, bound, baby, giant, rest, paired]: [u16; 7]) -> Self {
+        let split = Split { baby, giant, rest, paired: paired != 0 };
+        Self { batch: Batch { first, size, bound }, split }
     }
 }
 

@@ -7,8 +7,8 @@
 #[cfg(feature = "study")]
 mod study;
 
-use csidh_curve::{Curve, Invalid, validate_vartime};
-use csidh_fp::{Backend, Field};
+use csidh_curve::{Curve, Invalid, validate};
+use csidh_fp::{Backend, Field, FieldElement};
 use csidh_plan::{Group, Plan};
 
 #[cfg(feature = "study")]
@@ -29,8 +29,9 @@ pub trait Engine: Sync {
     /// The variant of a plan that this engine follows.
     fn variant<'p>(&self, plan: &'p Plan<'p>) -> &'p Plan<'p>;
 
-    /// Proves that a public curve belongs to the set, or says why it does not.
-    fn validate_vartime(&self, curve: &[u8]) -> Result<(), Invalid>;
+    /// Tests that a curve belongs to the set, or says why it does not. Only that verdict is revealed,
+    /// so the curve may be secret.
+    fn validate(&self, curve: &[u8]) -> Result<(), Invalid>;
 
     /// Does what `act` does, as if p + 1 had the factors of `group`.
     fn act_in(
@@ -117,10 +118,17 @@ impl<F: Field, const RADICALS: bool, const STUDY: bool> Engine for FieldEngine<F
         plan.for_engine(self.position)
     }
 
-    fn validate_vartime(&self, curve: &[u8]) -> Result<(), Invalid> {
-        F::enter(|| {
-            validate_vartime(&Curve::<F>::from_coefficient(checked_element(curve)?), self.group)
-        })
+    fn validate(&self, curve: &[u8]) -> Result<(), Invalid> {
+        let mut verdict = Ok(());
+        let test = &mut || {
+            // The points are hashed from the curve, so whoever chooses it cannot choose them.
+            let mut stream = Stream::new("csidh-nike validation", &[curve]);
+            let random_x = &mut || FieldElement::random(&mut || stream.next_u64());
+            verdict = checked_element::<F>(curve)
+                .and_then(|a| validate(&Curve::from_coefficient(a), self.group, random_x));
+        };
+        F::enter(|| wiping_stack::<F>(test));
+        verdict
     }
 
     fn act_in(

@@ -20,16 +20,17 @@ pub fn fixed_round<F: Field>(task: Task<'_, F>, curve: &Curve<F>) -> (Curve<F>, 
     let Schedule::Fixed { rounds } = task.plan.schedule else {
         unreachable!("not a fixed-round plan")
     };
-    let mut needed = 0u32;
+    let (mut needed, mut exponents) = (0u32, [0; Plan::MAX_DEGREES]);
+    exponents[..task.exponents.len()].copy_from_slice(task.exponents);
     let image = task.walk(curve, &mut |isogeny| isogeny.codomain(), &mut |walk| {
         loop {
             for _ in 0..rounds {
-                needed = needed.wrapping_add((!walk.is_done()).unwrap_u8().into());
-                walk.masked_round();
+                needed = needed.wrapping_add((!is_done(&exponents)).unwrap_u8().into());
+                walk.masked_round(&mut exponents);
             }
             // Safe to reveal: the planner chooses so many rounds that, for any key, this is false
             // with a probability below 2⁻³².
-            if reveal(walk.is_done()).into() {
+            if reveal(is_done(&exponents)).into() {
                 return;
             }
         }
@@ -37,28 +38,27 @@ pub fn fixed_round<F: Field>(task: Task<'_, F>, curve: &Curve<F>) -> (Curve<F>, 
     (image, needed)
 }
 
-impl<F: Field> Walk<'_, F> {
-    fn is_done(&self) -> Choice {
-        self.exponents.iter().fold(0, |any, exponent| any | exponent).ct_eq(&0)
-    }
+fn is_done(exponents: &[i16]) -> Choice {
+    exponents.iter().fold(0, |any, exponent| any | exponent).ct_eq(&0)
+}
 
+impl<F: Field> Walk<'_, F> {
     /// Runs a round on one random point. The steps that go to the point's side, curve or twist, can
     /// be real. All others are dummies.
-    fn masked_round(&mut self) {
+    fn masked_round(&mut self, exponents: &mut [i16]) {
         let (group, plan) = (self.group, self.plan);
         let on_twist = Choice::from(self.randomness.below(2) as u8);
         let [forwards, backwards] = self.randomness.points(&self.curve);
         let point = Point::conditional_select(&forwards, &backwards, on_twist);
 
-        let step_at = |walk: &Self, index: usize| {
-            let (degree, exponent) =
-                (&group.degrees[index..=index], &walk.exponents[index..=index]);
+        let step_at = |exponents: &[i16], index: usize| {
+            let (degree, exponent) = (&group.degrees[index..=index], &exponents[index..=index]);
             let mut step = Step::next(degree, exponent, plan.evaluator.style());
             step.real &= !(step.backwards ^ on_twist);
             step
         };
         let mut served = [Choice::from(0); Plan::MAX_DEGREES];
-        (0..group.degrees.len()).for_each(|i| served[i] = step_at(self, i).real);
+        (0..group.degrees.len()).for_each(|i| served[i] = step_at(exponents, i).real);
         let factor_if =
             |i: usize, choice| u32::conditional_select(&1, &group.degrees[i].prime, choice);
 
@@ -73,13 +73,13 @@ impl<F: Field> Walk<'_, F> {
             let kernel = self.multiply(&point, later.map(|i| factor_if(i, served[i])));
 
             let index = index_of(leaf);
-            let mut step = step_at(self, index);
+            let mut step = step_at(exponents, index);
             step.real &= !kernel.is_infinity();
             let degree = OneOf::only(&group.degrees[index]);
             let mut isogeny = Isogeny::new(&self.curve, &kernel, degree, leaf.split, self.scratch);
             self.curve.conditional_assign(&(self.codomain)(&mut isogeny), step.real);
             point.conditional_assign(&isogeny.push(&point), step.real);
-            step.subtract_from(&mut self.exponents[index..=index]);
+            step.subtract_from(&mut exponents[index..=index]);
         }
     }
 

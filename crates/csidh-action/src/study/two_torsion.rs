@@ -15,7 +15,7 @@ pub fn by_planned_codomain_vartime<F: Field>(
     curve: &Curve<F>,
     point: &mut Point<F>,
 ) -> Curve<F> {
-    let formula = task.plan.codomain;
+    let (formula, exponents) = (task.plan.codomain, task.exponents);
     let codomain: CodomainFormula<'_, F> = &mut |isogeny| isogeny.codomain_by(formula, point);
-    task.walk(curve, codomain, &mut |walk| walk.follow_plan())
+    task.walk(curve, codomain, &mut |walk| walk.follow_plan(exponents))
 }

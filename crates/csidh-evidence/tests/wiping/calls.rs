@@ -91,6 +91,7 @@ pub(crate) fn others<P: ParameterSet>(report: &mut Report, set: P) {
             values in exponents => Curve::base(set).act_with_rng(values, &mut fresh()),
         "hazmat::Curve<P>::act_in_turn":
             values in exponents => Curve::base(set).act_in_turn([values, values]),
+        "hazmat::Curve<P>::from_bytes": curve in curves => Curve::from_bytes(set, curve.as_bytes()),
         "hazmat::Curve<P>::twist": curve in curves => curve.twist(),
         "hazmat::Curve<P>::j_invariant": curve in curves => curve.j_invariant(),
         "hazmat::Exponents<P>::negated": values in exponents => values.negated(),

@@ -40,7 +40,6 @@ const PUBLIC_CURVES: &[&str] = &[
     "circl::public_key_to_bytes",
     "hazmat::Curve<P>::base",
     "hazmat::Curve<P>::from<&PublicKey<P>>",
-    "hazmat::Curve<P>::from_bytes",
     "hazmat::Curve<P>::from_bytes_batch",
     "hazmat::Curve<P>::from_minus_form",
     "hazmat::FullTorsionCurve<P>::new",

@@ -50,7 +50,7 @@ fn an_action_leaves_nothing_on_any_set_or_backend() {
             for plan in Sketch::plans(set) {
                 let sketch = Sketch::new(set, plan, Reach::Deepest);
                 let curve = Cell::new(set.base.to_vec());
-                let left = residue(&[sketch.key(0), sketch.key(1)], &[], |key| {
+                let left = residue(&[sketch.key(false), sketch.key(true)], &[], |key| {
                     let mut bytes = curve.take();
                     bytes.copy_from_slice(set.base);
                     sketch.act(&mut bytes, key, &[]);

@@ -9,7 +9,7 @@ use super::Length;
 /// The walk of Hellenbrand's *Performance Evaluation of CSIDH on the Surface*, in projective
 /// form. 1E + 2M + 1S a step.
 pub fn two_walk<F: Field>(curve: &Curve<F>, backwards: Choice, length: Length) -> Curve<F> {
-    in_direction(curve, backwards, |curve| {
+    in_direction(curve, backwards, &|curve| {
         for done in 0..length.bound {
             let root = (curve.a * curve.c).sqrt();
             let image = Curve { a: (root + curve.c).square(), c: (root * curve.c).times(4) };
@@ -22,7 +22,7 @@ pub fn two_walk<F: Field>(curve: &Curve<F>, backwards: Choice, length: Length) -
 /// 1E + 2M + 6S a pair of steps.
 pub fn four_walk<F: Field>(curve: &Curve<F>, backwards: Choice, length: Length) -> Curve<F> {
     let select = FieldElement::conditional_select;
-    in_direction(curve, backwards, |curve| {
+    in_direction(curve, backwards, &|curve| {
         for done in (0..length.bound.div_ceil(2)).map(|pairs| 2 * pairs) {
             let c_squared = curve.c.square();
             let root = (curve.a * curve.c * c_squared).pow(Power::FourthRoot);
@@ -32,10 +32,8 @@ pub fn four_walk<F: Field>(curve: &Curve<F>, backwards: Choice, length: Length) 
             let both = length.exceeds(done + 1);
             let (x, z) =
                 (select(&root.square(), &signed, both), select(&c_squared, &curve.c, both));
-            let [a, d] = [x + z, x - z].map(|term| {
-                let square = term.square();
-                select(&square, &square.square(), both)
-            });
+            let (a, d) = ((x + z).square(), (x - z).square());
+            let (a, d) = (select(&a, &a.square(), both), select(&d, &d.square(), both));
             curve.conditional_assign(&Curve::from_edwards(a, d), length.exceeds(done));
         }
     })
@@ -47,7 +45,7 @@ pub fn four_walk<F: Field>(curve: &Curve<F>, backwards: Choice, length: Length) 
 fn in_direction<F: Field>(
     curve: &Curve<F>,
     backwards: Choice,
-    walk: impl FnOnce(&mut Curve<F>),
+    walk: &dyn Fn(&mut Curve<F>),
 ) -> Curve<F> {
     let reflect = |curve: &mut Curve<F>| curve.c.conditional_assign(&curve.d(), backwards);
     let mut curve = Curve { a: curve.a * curve.c, c: curve.c.square() };

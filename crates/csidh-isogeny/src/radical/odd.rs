@@ -37,7 +37,7 @@ pub fn odd_walk<F: Field>(
     for done in 1..length.bound {
         link.conditional_assign(&step(&link), length.exceeds(done));
     }
-    let last = with_isogeny(&link.curve, &link.kernel, degree, |isogeny| isogeny.codomain());
+    let last = velu_step(&link.curve, &link.kernel, degree, None);
     Curve::conditional_select(curve, &last, length.exceeds(0))
 }
 
@@ -54,22 +54,27 @@ pub fn nine_walk<F: Field>(
     }
     let mut tripled = link.kernel;
     link.curve.remove_factor(&mut tripled, &OneOf::only(three));
-    let (mut last, kernel) = with_isogeny(&link.curve, &tripled, three, |isogeny| {
-        (isogeny.codomain(), isogeny.push(&link.kernel))
-    });
-    let further = with_isogeny(&last, &kernel, three, |isogeny| isogeny.codomain());
+    let mut last = velu_step(&link.curve, &tripled, three, Some(&mut link.kernel));
+    let further = velu_step(&last, &link.kernel, three, None);
     last.conditional_assign(&further, !Choice::from((length.steps & 1) as u8));
     Curve::conditional_select(curve, &last, length.exceeds(0))
 }
 
-fn with_isogeny<F: Field, T>(
+/// The codomain of an isogeny of degree at most 7. It also pushes the point, if there is one.
+#[inline(never)]
+fn velu_step<F: Field>(
     curve: &Curve<F>,
     kernel: &Point<F>,
     degree: &Factor,
-    work: impl FnOnce(&mut Isogeny<'_, F>) -> T,
-) -> T {
-    let mut scratch = [FieldElement::ZERO; Split::VELU.scratch(7)];
-    work(&mut Isogeny::new(curve, kernel, OneOf::only(degree), Split::VELU, &mut scratch))
+    point: Option<&mut Point<F>>,
+) -> Curve<F> {
+    let scratch = &mut [FieldElement::ZERO; Split::velu(7).scratch()];
+    let split = Split::velu(degree.prime);
+    let mut isogeny = Isogeny::new(curve, kernel, OneOf::only(degree), split, scratch);
+    if let Some(point) = point {
+        *point = isogeny.push(point);
+    }
+    isogeny.codomain()
 }
 
 /// Onuki and Moriya, *Radical isogenies on Montgomery curves*. The kernel determines its curve.
@@ -88,7 +93,7 @@ fn three<F: Field>(link: &Link<F>) -> Link<F> {
 
 #[inline(never)]
 fn five<F: Field>(link: &Link<F>) -> Link<F> {
-    let kernel = Kernel::<F, 2>::new(&link.curve, &link.kernel);
+    let kernel = Kernel::new(&link.curve, &link.kernel, 2);
     let [n, m] = kernel.tate_parameter();
     let mm = m.square();
     let scale = n * m * mm;
@@ -104,7 +109,7 @@ fn five<F: Field>(link: &Link<F>) -> Link<F> {
 
 #[inline(never)]
 fn seven<F: Field>(link: &Link<F>) -> Link<F> {
-    let kernel = Kernel::<F, 3>::new(&link.curve, &link.kernel);
+    let kernel = Kernel::new(&link.curve, &link.kernel, 3);
     let [n, m] = kernel.tate_parameter();
     let (nn, nm, mm) = (n.square(), n * m, m.square());
     let nnmm = nm.square();
@@ -123,7 +128,7 @@ fn seven<F: Field>(link: &Link<F>) -> Link<F> {
 
 #[inline(never)]
 fn nine<F: Field>(link: &Link<F>) -> Link<F> {
-    let kernel = Kernel::<F, 4>::new(&link.curve, &link.kernel);
+    let kernel = Kernel::new(&link.curve, &link.kernel, 4);
     let [n, m] = kernel.tate_parameter();
     let (nn, mm) = (n.square(), m.square());
     let (nnn, nnm, nmm, mmm) = (nn * n, nn * m, n * mm, mm * m);
@@ -147,15 +152,19 @@ fn nine<F: Field>(link: &Link<F>) -> Link<F> {
 
 /// Vélu's image curve, and on it the next kernel. On the Tate form that kernel's x is a polynomial
 /// in the root, divided by `scale`; this carries it back to Montgomery form.
-fn next_link<F: Field, const HALF: usize>(
+#[inline(never)]
+fn next_link<F: Field>(
     curve: &Curve<F>,
-    Kernel { x, z }: &Kernel<F, HALF>,
+    kernel: &Kernel<F>,
     scale: FieldElement<F>,
     root: FieldElement<F>,
     coefficients: &[FieldElement<F>],
 ) -> Link<F> {
-    let horner = |value, coefficient: &FieldElement<F>| value * root + coefficient;
-    let value = coefficients[..2 * HALF].iter().rev().fold(coefficients[2 * HALF], horner);
+    let (x, z) = (kernel.x(), &kernel.z);
+    let mut value = coefficients[2 * x.len()];
+    for k in (0..2 * x.len()).rev() {
+        value = value * root + coefficients[k];
+    }
 
     // ∏x, Σx, and Σ(∏x / x).
     let (mut product, mut sum, mut cofactors) = (x[0] * x[1], x[0] + x[1], x[0] + x[1]);
@@ -164,7 +173,10 @@ fn next_link<F: Field, const HALF: usize>(
     }
     let zz = z.square();
     let trace = product * sum - cofactors * zz;
-    let z_power = (0..HALF).fold(*z, |power, _| power * zz);
+    let mut z_power = *z;
+    for _ in x {
+        z_power *= zz;
+    }
 
     let (a, c) = curve.to_fraction();
     let next_x = product * (x[0] * scale + (x[1] - x[0]) * value) + (trace * scale).double();

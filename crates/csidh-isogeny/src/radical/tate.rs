@@ -18,12 +18,12 @@ pub fn tate_walk_vartime<F: Field>(
     steps: u32,
 ) -> Curve<F> {
     if degree == 5 {
-        let start = Kernel::<F, 2>::new(curve, kernel).tate_parameter();
+        let start = Kernel::new(curve, kernel, 2).tate_parameter();
         let [n, m] = (0..steps).fold(start, |parameter, _| five(parameter));
         let a2 = -(n * m);
         to_montgomery(m - n, a2, a2 * m)
     } else {
-        let start = Kernel::<F, 3>::new(curve, kernel).tate_parameter();
+        let start = Kernel::new(curve, kernel, 3).tate_parameter();
         let [n, m] = (0..steps).fold(start, |parameter, _| seven(parameter));
         let (nn, mm) = (n.square(), m.square());
         let a2 = nn * m * (m - n);

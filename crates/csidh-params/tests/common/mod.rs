@@ -4,8 +4,10 @@
 
 use std::sync::Once;
 
-use csidh_fp::Backend;
+use csidh_curve::Point;
+use csidh_fp::{Backend, Field};
 use csidh_params::{PlannedKeySpace, SETS, Set};
+use csidh_plan::KeySpace;
 use serde_json::Value;
 
 /// Reads a file of test vectors, and selects the backend that `CSIDH_BACKEND` names, if it is set.
@@ -43,4 +45,21 @@ pub(crate) fn key(set: &Set, planned: &PlannedKeySpace, number: u8) -> Vec<i16> 
     let mut exponents = vec![0; set.group.degrees.len()];
     csidh_action::sample(set.name, &planned.space, &[number; 32], &mut exponents);
     exponents
+}
+
+/// Whether two pairs of coordinates are the same point. (0 : 0) is no point.
+pub(crate) fn same<F: Field>(p: &Point<F>, q: &Point<F>) -> bool {
+    let is_point = |p: &Point<F>| !(p.x.is_zero() & p.z.is_zero());
+    ((p.x * q.z - q.x * p.z).is_zero() & is_point(p) & is_point(q)).into()
+}
+
+/// Every key of a toy's key space.
+pub(crate) fn all_keys(set: &Set, space: &KeySpace<'_>) -> Vec<Vec<i16>> {
+    let extend = |keys: Vec<Vec<i16>>, _| {
+        keys.iter().flat_map(|key| (-5..=5).map(move |e| [key, &[e][..]].concat())).collect()
+    };
+    let mut keys = set.group.degrees.iter().fold(vec![vec![]], extend);
+    keys.retain(|key| csidh_action::contains(space, key).into());
+    assert_eq!(keys.len() as f64, space.bits.exp2().round());
+    keys
 }

@@ -187,6 +187,14 @@ impl Weights {
             + self.sums(n + m - 2 - usize::from(n == m), terms)
     }
 
+    /// The cost of evaluating a polynomial of this degree at every giant step.
+    fn evaluation(&self, split: Split, degree: usize) -> f64 {
+        let (giants, pairs) = (split.giant.into(), split.pairs(degree));
+        let preparation =
+            if pairs > 0 { self.equal_sums(1, pairs) + self.of(0, 0, 4) } else { 0.0 };
+        preparation + self.equal_sums(giants, degree - pairs) + self.of(0, 0, 2 * pairs * giants)
+    }
+
     /// The cost of multiplying `count` pairs of elements componentwise. There are two running
     /// products, which start from the first two pairs and are joined at the end.
     fn product_of_pairs(&self, count: usize) -> f64 {
@@ -196,10 +204,9 @@ impl Weights {
         }
     }
 
-    /// The cost of setting up an isogeny of one of these degrees: the multiples of its kernel point
-    /// and, for √élu, its tables.
-    pub fn isogeny_setup(&self, candidates: &[Factor], split: Split) -> f64 {
-        let (b, g, rest) = step_counts(candidates, split);
+    /// The cost of setting up an isogeny: the multiples of its kernel point and, for √élu, its tables.
+    pub fn isogeny_setup(&self, split: Split) -> f64 {
+        let (b, g, rest) = step_counts(split);
         let velu = self.curve_steps(rest.saturating_sub(1).min(3))
             + self.paired_steps(rest.saturating_sub(4))
             + self.of(0, 0, rest);
@@ -223,8 +230,8 @@ impl Weights {
     }
 
     /// The cost of pushing one point through the isogeny.
-    pub fn push(&self, candidates: &[Factor], split: Split) -> f64 {
-        let (b, g, rest) = step_counts(candidates, split);
+    pub fn push(&self, split: Split) -> f64 {
+        let (b, g, rest) = step_counts(split);
         let products = self.row(2 * rest) * self.mul
             + self.product_of_pairs(rest + g)
             + self.pairs(1, 1)
@@ -234,22 +241,23 @@ impl Weights {
         }
         let quadratics =
             self.pairs(0, 1) + self.of(2, 0, 0) + self.sums(3 * b, |i| [2, 1, 2][i % 3]);
-        let values = self.equal_sums(g, b) + self.equal_sums(g, b - 1) + self.row(g) * self.mul;
+        let values =
+            self.evaluation(split, b) + self.evaluation(split, b - 1) + self.row(g) * self.mul;
         products + quadratics + self.product_tree(b, 3) + values
     }
 
     /// The cost of computing the isogeny's codomain.
     pub fn codomain(&self, candidates: &[Factor], split: Split, formula: Codomain) -> f64 {
-        let (b, g, rest) = step_counts(candidates, split);
+        let (b, g, rest) = step_counts(split);
         match formula {
-            Codomain::TwoTorsion => self.push(candidates, split) + self.of(0, 2, 3),
+            Codomain::TwoTorsion => self.push(split) + self.of(0, 2, 3),
             Codomain::Original => self.of(6 * rest + 1, 2, 4 * rest + 10),
             Codomain::Edwards => {
                 let bits = candidates.iter().fold(0, |bits, factor| bits | factor.prime);
                 let top = bits.ilog2().max(3);
                 let power = self.pairs(1 + (bits % (1 << top)).count_ones() as usize, top as usize);
                 let bulk =
-                    if b == 0 { 0.0 } else { self.product_tree(b, 2) + self.equal_sums(g, b) };
+                    if b == 0 { 0.0 } else { self.product_tree(b, 2) + self.evaluation(split, b) };
                 power + 2.0 * (bulk + self.add) + self.product_of_pairs(rest + g)
             }
         }
@@ -257,8 +265,8 @@ impl Weights {
 }
 
 /// Returns the numbers of baby steps, of giant steps, and of multiples left to Vélu's formulas.
-fn step_counts(candidates: &[Factor], split: Split) -> (usize, usize, usize) {
-    (split.baby.into(), split.giant.into(), split.rest(candidates[candidates.len() - 1].prime))
+fn step_counts(split: Split) -> (usize, usize, usize) {
+    (split.baby.into(), split.giant.into(), split.rest.into())
 }
 
 /// The cheapest width of a sliding window for exponents of this length.

@@ -51,13 +51,27 @@ impl Definition {
 
     /// Checks that this is a valid key space for the group. The error says what is wrong.
     pub fn check(&self, group: &Group<'_>) -> Result<(), &'static str> {
+        if self.rule == Rule::Balanced && self.radical > 0 {
+            return Err("a balanced key space has no radical walks");
+        }
         for batch in &self.batches {
             let Some([first, ..]) = group.degrees.get(batch.range()) else {
                 return Err("a batch is empty or reaches beyond the degrees");
             };
+            if self.rule == Rule::Balanced {
+                if batch.bound > batch.size / 2 {
+                    return Err("a balanced batch has a bound above half of its size");
+                }
+                if first.prime == 2 && batch.bound > 0 {
+                    return Err(
+                        "a balanced key space takes no step of degree 2; give it the bound 0",
+                    );
+                }
+                continue;
+            }
             if batch.size > 1 && (self.rule != Rule::Signed || first.prime <= self.radical.max(2)) {
                 return Err(
-                    "only signed batches of odd degrees without chains may be larger than 1",
+                    "only signed or balanced batches of odd degrees without radical walks may be larger than 1",
                 );
             }
             if first.prime == 2 && batch.bound > 0 && group.level != Level::Surface {
@@ -92,6 +106,7 @@ impl Definition {
             Keys::Signed => single,
             Keys::SignedUnit => single && self.batches.iter().all(|batch| batch.bound <= 1),
             Keys::Batched => signed && batched && !uses_two,
+            Keys::Balanced => self.rule == Rule::Balanced,
             Keys::Surface => signed && group.level == Level::Surface,
             Keys::Radical => radical,
             Keys::RadicalWithCubeRoots => {

@@ -16,12 +16,16 @@ impl Forecast {
     /// The distribution of the number of forward steps that a random key takes at one
     /// degree of a batch.
     pub(super) fn forwards(rule: Rule, batch: Batch) -> Self {
+        let keys = count(rule, batch.size, batch.bound);
         let keys_with = |exponent: u16| match rule {
             Rule::Signed => count(rule, batch.size - 1, batch.bound - exponent),
             Rule::Nonnegative => 1.0,
             Rule::Parity => f64::from((batch.bound - exponent + 1) % 2),
+            Rule::Balanced if exponent == 1 => {
+                keys * f64::from(batch.bound) / f64::from(batch.size)
+            }
+            Rule::Balanced => 0.0,
         };
-        let keys = count(rule, batch.size, batch.bound);
         let mut chances: Vec<f64> = (0..=batch.bound).map(|e| keys_with(e) / keys).collect();
         chances[0] = 1.0 - chances[1..].iter().sum::<f64>();
         Self(chances)
@@ -58,9 +62,18 @@ impl Forecast {
 
 /// Counts the exponent vectors that one batch allows.
 pub(super) fn count(rule: Rule, size: u16, bound: u16) -> f64 {
-    if rule != Rule::Signed {
-        return f64::from(bound + 1);
+    match rule {
+        Rule::Signed => count_signed(size, bound),
+        Rule::Nonnegative | Rule::Parity => f64::from(bound + 1),
+        Rule::Balanced => binomial(size, bound) * binomial(size.saturating_sub(bound), bound),
     }
+}
+
+fn binomial(n: u16, k: u16) -> f64 {
+    (0..k).map(|i| f64::from(n.saturating_sub(i)) / f64::from(i + 1)).product()
+}
+
+fn count_signed(size: u16, bound: u16) -> f64 {
     // Of these vectors, 2^j · C(size, j) · C(bound, j) have exactly j nonzero exponents.
     let (size, bound, most) = (f64::from(size), f64::from(bound), size.min(bound));
     let next = |term: &mut f64, j: f64| {

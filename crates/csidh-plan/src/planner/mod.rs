@@ -4,10 +4,12 @@ mod chains;
 mod cost;
 mod definition;
 mod forecast;
+mod outline;
 mod plans;
 mod predict;
 mod prices;
 mod search;
+mod splits;
 mod strategy;
 
 pub use chains::{OwnedGroup, shortest_chain};

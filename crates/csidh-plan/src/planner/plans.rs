@@ -7,6 +7,7 @@ use super::cost::Weights;
 use super::definition::Definition;
 use super::forecast::Forecast;
 use super::prices::Prices;
+use super::splits;
 use super::strategy::{self, Load};
 use crate::{
     Batch, Codomain, Evaluator, Factor, Group, Leaf, Plan, Radicals, Rounds, Rule, Schedule, Split,
@@ -70,7 +71,8 @@ pub struct Planner<'a> {
     velu: Option<Codomain>,
     /// The scratch space that a split should stay within, in field elements.
     most_scratch: usize,
-    splits: RefCell<HashMap<(u16, u16, Evaluator), Split>>,
+    /// The splits chosen so far, by the batch's first degree, its size and the number of pushes.
+    splits: RefCell<HashMap<(u16, u16, u16), Split>>,
 }
 
 impl<'a> Planner<'a> {
@@ -128,11 +130,14 @@ impl<'a> Planner<'a> {
         let is_radical = |batch: &Batch| self.degrees(*batch)[0].prime <= largest_radical;
         let used = space.batches.iter().copied().filter(|batch| batch.bound > 0);
         let (radical_walks, mut batches): (Vec<Batch>, Vec<Batch>) = used.partition(is_radical);
-        if evaluator.style() == Style::Vartime {
-            let apart = |batch: Batch| {
-                batch.range().map(move |i| Batch { first: i as u16, size: 1, ..batch })
-            };
-            batches = batches.into_iter().flat_map(apart).collect();
+        let apart = |batch: Batch| {
+            let bound = if space.rule == Rule::Balanced { 1 } else { batch.bound };
+            batch.range().map(move |i| Batch { first: i as u16, size: 1, bound })
+        };
+        match evaluator.style() {
+            Style::Vartime => batches = batches.into_iter().flat_map(apart).collect(),
+            Style::Balanced => batches = batches.into_iter().flat_map(Batch::windows).collect(),
+            Style::OnePoint | Style::TwoPoints | Style::DummyFree => {}
         }
 
         let schedule = match description.rounds {
@@ -147,13 +152,10 @@ impl<'a> Planner<'a> {
         }
         let leaf = |batch| Leaf { batch, split: self.split(batch, evaluator) };
         let leaves: Vec<Leaf> = batches.into_iter().map(leaf).collect();
-        let scratch = |leaf: &Leaf| {
-            leaf.split.scratch(self.degrees(leaf.batch).last().map_or(0, |l| l.prime))
-        };
         OwnedPlan {
             evaluator,
             radical_walks,
-            scratch: leaves.iter().map(scratch).max().unwrap_or(0),
+            scratch: leaves.iter().map(|leaf| leaf.split.scratch()).max().unwrap_or(0),
             leaves,
             trees: 0,
             forks: Vec::new(),
@@ -187,37 +189,13 @@ impl<'a> Planner<'a> {
     /// Chooses the fastest split for a batch, assuming that a step pushes a typical number
     /// of points.
     fn split(&self, batch: Batch, evaluator: Evaluator) -> Split {
+        let degrees = self.degrees(batch);
         if self.velu.is_some() {
-            return Split::VELU;
+            return Split::velu(degrees[degrees.len() - 1].prime);
         }
-        let (weights, degrees) = (&self.weights, self.degrees(batch));
-        let pushes = if evaluator.style().has_two_points() { 4.0 } else { 2.0 };
-        let cost = |&split: &Split| {
-            weights.isogeny_setup(degrees, split)
-                + weights.codomain(degrees, split, Codomain::Edwards)
-                + pushes * weights.push(degrees, split)
-        };
-        let best = || {
-            let pairs = (degrees[0].prime - 1) / 4;
-            // Rounding the giant steps down to a multiple of 2 or 4 can be cheaper, because they
-            // then fill all lanes of the backend.
-            let multiples: &[u32] = if weights.wide_calls.is_some() { &[1, 2, 4] } else { &[1] };
-            let with = |baby: u32| {
-                let giant = move |multiple: &u32| (pairs / baby / multiple * multiple) as u16;
-                multiples
-                    .iter()
-                    .map(move |multiple| Split { baby: baby as u16, giant: giant(multiple) })
-            };
-            let splits = (2..=(pairs / 2).min(48)).flat_map(with).filter(|split| split.giant >= 2);
-            let excess = |split: Split| {
-                split.scratch(degrees[degrees.len() - 1].prime).saturating_sub(self.most_scratch)
-            };
-            let rated =
-                splits.chain([Split::VELU]).map(|split| (excess(split), cost(&split), split));
-            let cheapest = rated.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-            cheapest.map_or(Split::VELU, |(.., split)| split)
-        };
-        *self.splits.borrow_mut().entry((batch.first, batch.size, evaluator)).or_insert_with(best)
+        let pushes = if evaluator.style().has_two_points() { 4 } else { 2 };
+        let best = || splits::best(&self.weights, degrees, pushes.into(), self.most_scratch);
+        *self.splits.borrow_mut().entry((batch.first, batch.size, pushes)).or_insert_with(best)
     }
 
     /// The probability that a round's attempt at a batch succeeds.
@@ -248,7 +226,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Computes the load of each leaf in each round, until the expected number of open leaves is
-    /// negligible. For `vartime`, this covers only the rounds of one direction.
+    /// negligible. For `vartime` and `balanced`, this covers only the rounds of one direction.
     pub(super) fn rounds(
         &self,
         space: &Definition,
@@ -262,8 +240,10 @@ impl<'a> Planner<'a> {
                 Style::Vartime => space.forwards(leaf.batch.first),
                 _ => Forecast::exactly(leaf.batch.bound),
             };
-            let push = success * weights.push(degrees, leaf.split);
             let remove = weights.chain(degrees);
+            // After a failure, `balanced` takes the degree out of the waiting points by a chain.
+            let failed = if plan.evaluator.style() == Style::Balanced { remove } else { 0.0 };
+            let push = success * weights.push(leaf.split) + (1.0 - success) * failed;
             (
                 forecast,
                 success,

@@ -5,7 +5,9 @@ use super::definition::Definition;
 use super::forecast::Forecast;
 use super::plans::Planner;
 use super::strategy;
-use crate::{Batch, Codomain, Evaluator, Leaf, Plan, RadicalFormula, Rule, Schedule, Style};
+use crate::{
+    Batch, Codomain, Evaluator, Leaf, Plan, RadicalFormula, Rule, Schedule, Style, steps_below,
+};
 
 /// The mean cost of an action, without validation, in the units of some [`Weights`].
 #[derive(Clone, Debug)]
@@ -14,7 +16,7 @@ pub struct Prediction {
     pub total: f64,
     /// The cost of the radical walks.
     pub radical_walks: f64,
-    /// The cost of each round that is at all likely to be needed. For `vartime`, an entry covers
+    /// The cost of each round that is at all likely to be needed. For `vartime` and `balanced`, an entry covers
     /// the rounds of both directions.
     pub rounds: Vec<RoundPrediction>,
 }
@@ -59,8 +61,7 @@ impl Planner<'_> {
 
     fn step_cost(&self, plan: &Plan<'_>, leaf: &Leaf, weights: &Weights) -> f64 {
         let degrees = self.degrees(leaf.batch);
-        weights.isogeny_setup(degrees, leaf.split)
-            + weights.codomain(degrees, leaf.split, plan.codomain)
+        weights.isogeny_setup(leaf.split) + weights.codomain(degrees, leaf.split, plan.codomain)
     }
 
     fn strategy_rounds(
@@ -70,8 +71,11 @@ impl Planner<'_> {
         weights: &Weights,
     ) -> Vec<RoundPrediction> {
         let style = plan.evaluator.style();
-        let sides =
-            if style == Style::Vartime && space.rule != Rule::Nonnegative { 2.0 } else { 1.0 };
+        let sides = match (style, space.rule) {
+            (Style::Vartime, Rule::Nonnegative) => 1.0,
+            (Style::Vartime | Style::Balanced, _) => 2.0,
+            _ => 1.0,
+        };
         let (whole_order, twos) = (weights.whole_order(&self.group), self.group.twos);
         let drawing = weights.elligator() + weights.doubling_setup(twos);
         // The two points are doubled one after the other, and only their chains run side by side.
@@ -98,6 +102,10 @@ impl Planner<'_> {
                     spared += load.open * saving;
                     alone += load.open * chain;
                 }
+                // The sum above holds for windows that do not overlap, as in nearly every retry.
+                if style == Style::Balanced && round == 0 {
+                    spared = self.spared_by_all_windows(plan, weights);
+                }
                 let side_by_side = (span.points(style) - span.any()) * (chains - alone);
                 let points = span.any() * drawing + span.points(style) * whole_order
                     - spared
@@ -110,6 +118,17 @@ impl Planner<'_> {
                 }
             })
             .collect()
+    }
+
+    /// The work that a point is spared because it keeps a degree from the window of every leaf.
+    fn spared_by_all_windows(&self, plan: &Plan<'_>, weights: &Weights) -> f64 {
+        let degrees = self.group.degrees;
+        let removal = |index: usize| {
+            let (fewest, most) = steps_below(plan.leaves.iter().map(|leaf| leaf.batch), index);
+            weights.chain(&degrees[index + fewest..=index + most])
+        };
+        let others = self.group.first_odd()..degrees.len() - plan.leaves.len();
+        weights.chains(self.group.odd_degrees()) - others.map(removal).sum::<f64>()
     }
 
     fn fixed_rounds(
@@ -133,7 +152,7 @@ impl Planner<'_> {
             for (leaf, forecast) in plan.leaves.iter().zip(&mut forecasts).rev() {
                 let degrees = self.degrees(leaf.batch);
                 round.open += forecast.open();
-                round.strategy += ladder(served_bits + 1.0) + weights.push(degrees, leaf.split);
+                round.strategy += ladder(served_bits + 1.0) + weights.push(leaf.split);
                 round.isogenies += self.step_cost(plan, leaf, weights);
                 served_bits += forecast.open() / 2.0 * f64::from(degrees[0].prime).log2();
                 forecast.visit(self.success(leaf.batch, plan.evaluator));

@@ -7,9 +7,10 @@
 use std::collections::HashSet;
 
 use super::definition::Definition;
+use super::outline::{Dice, Outline};
 use super::plans::{OwnedPlan, Planner};
 use super::prices::Prices;
-use crate::{Batch, Evaluator, Group, Keys, Level, Rule};
+use crate::{Evaluator, Group, Keys, Level};
 
 /// A request for a key space.
 #[derive(Clone, Copy, Debug)]
@@ -35,13 +36,6 @@ pub struct Found {
     pub cost: f64,
 }
 
-/// The size and bound of each batch, and the largest degree with a radical walk.
-#[derive(Clone)]
-struct Outline {
-    batches: Vec<(u16, u16)>,
-    radical: u32,
-}
-
 #[derive(Clone)]
 struct Trial {
     outline: Outline,
@@ -52,9 +46,9 @@ struct Trial {
 
 impl Search<'_> {
     /// The evaluators that a search can optimise for.
-    pub const EVALUATORS: [Evaluator; 6] = {
-        use Evaluator::{Csurf, Ctidh, DummyFree, Mcr, Oayt, Radical};
-        [Mcr, Oayt, DummyFree, Ctidh, Csurf, Radical]
+    pub const EVALUATORS: [Evaluator; 7] = {
+        use Evaluator::{Balanced, Csurf, Ctidh, DummyFree, Mcr, Oayt, Radical};
+        [Mcr, Oayt, DummyFree, Ctidh, Balanced, Csurf, Radical]
     };
 
     /// A good default for `steps`.
@@ -65,7 +59,7 @@ impl Search<'_> {
     /// Runs the search, reporting each step's number to `progress`.
     pub fn run(&self, mut progress: impl FnMut(u64)) -> Result<Found, &'static str> {
         if !Self::EVALUATORS.contains(&self.evaluator) {
-            return Err("a search is for mcr, oayt, dummy-free, ctidh, csurf or radical");
+            return Err("a search is for mcr, oayt, dummy-free, ctidh, balanced, csurf or radical");
         }
         if self.keys() == Keys::Surface && self.group.level != Level::Surface {
             return Err("csurf needs a set on the surface");
@@ -97,7 +91,7 @@ impl Search<'_> {
             .map(|start| self.anneal(&planner, start, steps_per_start, &mut tick))
             .min_by(|a, b| a.cost.total_cmp(&b.cost))
             .ok_or(
-                "the set has too few degrees for that many key bits, as no bound may exceed 255",
+                "the set has too few degrees for that many key bits within the limits on bounds",
             )?;
         let best = self.anneal(&planner, winner, self.steps / 2, &mut tick);
 
@@ -113,7 +107,7 @@ impl Search<'_> {
         tick: &mut impl FnMut(),
     ) -> Trial {
         let (mut best, mut current) = (start.clone(), start);
-        let mut dice = Dice(1);
+        let mut dice = Dice::new();
         for step in 0..steps {
             tick();
             // A change of bounds hardly affects the best trees, so they are replanned only
@@ -150,18 +144,6 @@ impl Search<'_> {
         trial.cost.ln() - surplus * if surplus < 0.0 { 2.6 } else { 0.7 }
     }
 
-    fn definition(&self, outline: &Outline) -> Definition {
-        let rule = match self.keys() {
-            Keys::Nonnegative => Rule::Nonnegative,
-            Keys::Parity => Rule::Parity,
-            _ => Rule::Signed,
-        };
-        let used =
-            outline.batches.iter().rposition(|&(_, bound)| bound > 0).map_or(0, |last| last + 1);
-        let batches = outline.batches[..used].iter().copied();
-        Definition { radical: outline.radical, ..Definition::new("new", rule, batches) }
-    }
-
     fn try_outline(
         &self,
         planner: &Planner<'_>,
@@ -182,112 +164,5 @@ impl Search<'_> {
         }
         let cost = planner.predict(&space, &plan.as_plan(), &planner.weights).total;
         Some(Trial { bits: space.as_key_space().bits, cost, outline, plan })
-    }
-
-    fn keys(&self) -> Keys {
-        self.evaluator.description().keys
-    }
-
-    fn is_batched(&self) -> bool {
-        matches!(self.keys(), Keys::Batched | Keys::Surface | Keys::Radical)
-    }
-
-    /// Lists the starting points of the search. In each, the batches have equal sizes and bounds,
-    /// and only as many are used as are needed to reach the requested number of keys.
-    fn flat_outlines(&self) -> Vec<Outline> {
-        let degrees = self.group.degrees;
-        let radicals: &[u32] = match (self.keys(), self.group.first_odd()) {
-            (Keys::Radical, 1) => &[2, 3, 5],
-            (Keys::Radical, _) => &[3, 5],
-            _ => &[0],
-        };
-        let walks_two = matches!(self.keys(), Keys::Surface | Keys::Radical);
-        let mut outlines = Vec::new();
-        for &radical in radicals {
-            let single = degrees.partition_point(|degree| degree.prime <= radical.max(2));
-            for size in 1..=if self.is_batched() { 12 } else { 1 } {
-                let sizes = degrees[..single].chunks(1).chain(degrees[single..].chunks(size));
-                let empty = Outline {
-                    batches: sizes.map(|batch| (batch.len() as u16, 0)).collect(),
-                    radical,
-                };
-                let filled = |bound| {
-                    let mut outline = empty.clone();
-                    (if walks_two { 0 } else { self.group.first_odd() }..empty.batches.len())
-                        .find(|&i| {
-                            outline.batches[i].1 = bound;
-                            self.definition(&outline).as_key_space().bits >= self.bits
-                        })?;
-                    Some(outline)
-                };
-                outlines.extend((1..=Batch::MAX_BOUND).filter_map(filled).take(3));
-            }
-        }
-        outlines
-    }
-
-    /// Makes one small random change. The batches always cover every degree; unused ones
-    /// have bound 0.
-    fn mutate(&self, outline: &mut Outline, dice: &mut Dice) {
-        let batches = &mut outline.batches;
-        let reach = batches.iter().rposition(|&(_, bound)| bound > 0).map_or(1, |last| last + 2);
-        let len = reach.min(batches.len());
-        let (i, j) = (dice.below(len), dice.below(len));
-        match dice.below(if self.is_batched() { 16 } else { 2 }) {
-            0 | 2 | 4 => batches[i].1 += 1,
-            1 | 3 | 5 => batches[i].1 = batches[i].1.saturating_sub(1),
-            // Moves a degree from one batch to another, shifting those between.
-            6..=11 => {
-                batches[j].0 += 1;
-                batches[i].0 -= 1;
-                batches.retain(|&(size, _)| size > 0);
-            }
-            12 if batches[i].0 > 1 => {
-                let (size, bound) = batches[i];
-                let part = 1 + dice.below(usize::from(size) - 1) as u16;
-                batches.splice(i..=i, [(part, bound), (size - part, bound)]);
-            }
-            // Removes a batch, and adds its size to other batches at random.
-            13 if len > 1 => {
-                for _ in 0..batches.remove(i).0 {
-                    batches[dice.below(len - 1)].0 += 1;
-                }
-            }
-            // Inserts a new batch, and takes its size from other batches at random.
-            14 => {
-                let (size, bound) = batches[i];
-                batches.insert(i, (0, bound));
-                for _ in 0..size {
-                    let donor = dice.below(len + 1);
-                    if batches[donor].0 > 1 {
-                        batches[donor].0 -= 1;
-                        batches[i].0 += 1;
-                    }
-                }
-                batches.retain(|&(size, _)| size > 0);
-            }
-            15 if self.keys() == Keys::Radical => {
-                let walked = self.group.degrees.iter().take_while(|degree| degree.prime <= 7);
-                let pick = dice.below(4);
-                outline.radical = walked.take(pick + 1).last().map_or(0, |degree| degree.prime);
-            }
-            _ => {}
-        }
-    }
-}
-
-/// A linear congruential generator with Knuth's constants. A search needs nothing better.
-struct Dice(u64);
-
-impl Dice {
-    /// A number in (0, 1).
-    fn fraction(&mut self) -> f64 {
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        ((self.0 >> 32) as f64 + 0.5) / (1u64 << 32) as f64
-    }
-
-    fn below(&mut self, limit: usize) -> usize {
-        (self.fraction() * limit as f64) as usize
     }
 }

@@ -94,10 +94,10 @@ impl Report {
 }
 
 fn formulas(split: Split) -> String {
-    match split {
-        Split::VELU => "Vélu".to_owned(),
-        Split { baby, giant } => format!("√élu, {baby} baby and {giant} giant steps"),
+    if split.is_velu() {
+        return "Vélu".to_owned();
     }
+    format!("√élu, {} baby and {} giant steps", split.baby, split.giant)
 }
 
 impl fmt::Display for Report {

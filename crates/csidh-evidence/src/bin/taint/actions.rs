@@ -3,7 +3,7 @@
 use csidh_evidence::{Reach, Seeded, Sketch, keys};
 use csidh_fp::valgrind::mark_secret;
 use csidh_params::{PlannedKeySpace, SETS, Set};
-use csidh_plan::{Level, Plan};
+use csidh_plan::{Evaluator, Level, Plan};
 
 use crate::{assert_secret, case, secret};
 
@@ -14,19 +14,26 @@ pub(crate) fn sketches(most_bits: u32) {
     for &set in SETS {
         if set.toy {
             every_plan(set);
+            validation(set);
         } else if set.group.bits <= most_bits {
             Sketch::plans(set).into_iter().for_each(|plan| sketch(set, plan));
             conversions(set);
+            validation(set);
         } else {
             sketch(set, &set.key_spaces[0].plans[0]);
         }
     }
 }
 
-/// Traces the default plan of the named set, or of `all` sets, in full. Returns the number of sets.
+/// Traces the default plan and the validation of the named set, or of `all` sets, in full. Returns
+/// the number of sets.
 pub(crate) fn whole_defaults(name: &str) -> usize {
     let sets = SETS.iter().filter(|set| name == "all" || name == set.name);
-    sets.map(|set| whole_plan(set, &set.key_spaces[0], &set.key_spaces[0].plans[0])).count()
+    let trace = |set: &&Set| {
+        whole_plan(set, &set.key_spaces[0], &set.key_spaces[0].plans[0], 1);
+        whole_validation(set);
+    };
+    sets.map(trace).count()
 }
 
 /// Traces the twist and the j-invariant of a secret curve, and its conversions to the forms that
@@ -46,24 +53,46 @@ fn conversions(set: &Set) {
     assert_secret(&curve);
 }
 
+/// Traces the validation of a secret curve. Above 1024 bits that takes seconds, so there it leaves
+/// out the sets on the surface.
+fn validation(set: &Set) {
+    if set.group.bits <= 1024 || set.group.level == Level::Floor {
+        whole_validation(set);
+    }
+}
+
+fn whole_validation(set: &Set) {
+    let curve = secret_base(set);
+    case(&format!("{} validation", set.name), || set.engine().validate(&curve)).unwrap();
+}
+
 pub(crate) fn sketch(set: &'static Set, plan: &'static Plan<'static>) {
     let sketch = Sketch::new(set, plan, Reach::Cheapest);
     let name = format!("{} {}, sketched", set.name, plan.evaluator.name());
-    trace(&name, set, plan, sketch.key(1), |curve, key, fresh| sketch.act(curve, key, fresh));
+    trace(&name, set, plan, sketch.key(true), |curve, key, fresh| sketch.act(curve, key, fresh));
 }
 
 fn every_plan(set: &Set) {
     for planned in set.key_spaces {
         for plan in planned.plans.iter().filter(|plan| plan.evaluator.is_constant_time()) {
-            whole_plan(set, planned, plan);
+            // `balanced` has code of its own for a step that fails. Among this many keys, some do.
+            whole_plan(
+                set,
+                planned,
+                plan,
+                if plan.evaluator == Evaluator::Balanced { 8 } else { 1 },
+            );
         }
     }
 }
 
-fn whole_plan(set: &Set, planned: &PlannedKeySpace, plan: &Plan<'_>) {
+fn whole_plan(set: &Set, planned: &PlannedKeySpace, plan: &Plan<'_>, keys: usize) {
     let name = format!("{}/{} {}", set.name, planned.space.name, plan.evaluator.name());
-    let key = keys::random(set, &planned.space, &mut Seeded::new(&name));
-    trace(&name, set, plan, key, |curve, key, fresh| set.act(plan, curve, key, fresh));
+    let rng = &mut Seeded::new(&name);
+    for _ in 0..keys {
+        let key = keys::random(set, &planned.space, rng);
+        trace(&name, set, plan, key, |curve, key, fresh| set.act(plan, curve, key, fresh));
+    }
 }
 
 fn trace(

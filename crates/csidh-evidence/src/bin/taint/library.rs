@@ -4,6 +4,7 @@
 
 use csidh_evidence::{Replay, Seeded};
 use csidh_fp::reveal;
+use csidh_nike::__shared::HighctidhSize;
 use csidh_nike::hazmat::{Curve, Exponents, SharedCurve};
 use csidh_nike::kem::{DecapsulationKey, Encapsulate, TryDecapsulate};
 use csidh_nike::rand_core::Rng;
@@ -67,6 +68,7 @@ pub(crate) fn exchanges() {
         assert!(shared.was_contributory() && bool::from(reveal(shared.ct_eq(&shared.clone()))));
     });
     any_set(Csidh512.into()).unwrap();
+    secret_curve_as_public_key(512).unwrap();
 
     let (key, hybrid_peer) = (generate_hybrid(), [peer.as_bytes(), &[9; 32]].concat());
     let hybrid_peer = hybrid::PublicKey::from_bytes(&hybrid_peer).unwrap();
@@ -115,6 +117,19 @@ fn any_set(set: AnySet) -> Result<(), Error> {
     let image =
         case("two keys in turn", || Curve::from(&peer).act_in_turn([&exponents, &negated]))?;
     assert_secret(&case("a twist and its j-invariant", || image.twist().j_invariant()));
+    Ok(())
+}
+
+/// What the stand-ins for highctidh do in `FromBytes` and `Blind`, when Katzenpost's Sphinx gives
+/// them a shared curve.
+fn secret_curve_as_public_key(size: u32) -> Result<(), Error> {
+    let size = HighctidhSize::new(size).unwrap();
+    let bytes = secret_copy(&highctidh::public_key_to_bytes(&peer(size.set()?))?);
+    let factor =
+        size.write_secret(&BlindingKey::from_seed(size.key_space()?, &secret([2; 32]))?)?;
+    let curve = case("a secret curve read as a public key", || size.read_peer(&bytes))?;
+    assert_secret(curve.as_bytes());
+    assert_secret(&case("that curve blinded", || size.write_curve(&size.act(&curve, &factor)?))?);
     Ok(())
 }
 

@@ -62,17 +62,16 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
     }
 
     /// Runs the addition kernel of this index, which has `K` results.
-    #[inline(always)]
-    pub(super) fn addition<const K: usize>(
-        index: usize,
+    #[inline(never)]
+    pub(super) fn addition<const INDEX: usize, const K: usize>(
         results: &mut [Out<P::Limbs>; K],
         a: &P::Limbs,
         b: &P::Limbs,
     ) {
-        assert!(K == if index == 4 { 2 } else { 1 });
+        assert!(K == if INDEX == 4 { 2 } else { 1 });
         // SAFETY: the kernel reads two elements and writes `K`.
         unsafe {
-            Self::call(U::kernels().additions[index], from_ref(a), from_mut(results), from_ref(b))
+            Self::call(U::kernels().additions[INDEX], from_ref(a), from_mut(results), from_ref(b))
         }
     }
 
@@ -237,7 +236,7 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
         let (start, first) = if from_zero {
             (lanes.clear, null())
         } else {
-            let list: [_; 4] = core::array::from_fn(|lane| &sums[lane.min(ways - 1)]);
+            let list = [&sums[0], &sums[1.min(ways - 1)], &sums[ways / 4 * 2], &sums[ways - 1]];
             (lanes.widen, Self::gather(ways, &list, scratch))
         };
         // SAFETY: `first` has `ways` elements if the kernel reads any.

@@ -126,27 +126,27 @@ impl<U: Unit<P>, P: VectorPrime> Field for Vector<U, P> {
 
     #[inline(always)]
     fn add(sum: &mut Out<P::Limbs>, a: &P::Limbs, b: &P::Limbs) {
-        Self::addition(0, core::array::from_mut(sum), a, b);
+        Self::addition::<0, _>(core::array::from_mut(sum), a, b);
     }
 
     #[inline(always)]
     fn sub(difference: &mut Out<P::Limbs>, a: &P::Limbs, b: &P::Limbs) {
-        Self::addition(1, core::array::from_mut(difference), a, b);
+        Self::addition::<1, _>(core::array::from_mut(difference), a, b);
     }
 
     #[inline(always)]
     fn loose_add(sum: &mut Out<P::Limbs>, a: &P::Limbs, b: &P::Limbs) {
-        Self::addition(2, core::array::from_mut(sum), a, b);
+        Self::addition::<2, _>(core::array::from_mut(sum), a, b);
     }
 
     #[inline(always)]
     fn loose_sub(difference: &mut Out<P::Limbs>, a: &P::Limbs, b: &P::Limbs) {
-        Self::addition(3, core::array::from_mut(difference), a, b);
+        Self::addition::<3, _>(core::array::from_mut(difference), a, b);
     }
 
     #[inline(always)]
     fn loose_add_sub(results: &mut [Out<P::Limbs>; 2], a: &P::Limbs, b: &P::Limbs) {
-        Self::addition(4, results, a, b);
+        Self::addition::<4, _>(results, a, b);
     }
 
     #[inline(always)]
