@@ -276,7 +276,7 @@ const WRONG_COINS: [PlantedFault; 2] = [PlantedFault::NoCoin, PlantedFault::Coin
 #[test]
 fn a_wrong_coin_of_balanced_is_noticed_on_a_toy() {
     for plant in WRONG_COINS {
-        for (name, outliers) in toy::<Toy9239>(plant, |e| e == Evaluator::Balanced) {
+        for (name, outliers) in toy::<Toy419>(plant, |e| e == Evaluator::Balanced) {
             assert!(outliers.contains(&Class::LargestBackwards), "{name}");
         }
     }
@@ -286,7 +286,7 @@ fn a_wrong_coin_of_balanced_is_noticed_on_a_toy() {
 /// fail often enough to tell keys apart, so the key space holds just those, which saves time.
 fn smallest_degrees(evaluator: Evaluator, samples: usize, plant: PlantedFault) -> Vec<Class> {
     let definition = match evaluator {
-        Evaluator::Balanced => Definition::new("small", Rule::Balanced, [(4, 2)]),
+        Evaluator::Balanced => Definition::new("small", Rule::Balanced, [(3, 1), (5, 2)]),
         _ => Definition::new("small", Rule::Signed, [(2, 4), (3, 3)]),
     };
     let plan = Planner::new(Csidh512::SET.group).plan(&definition, evaluator);

@@ -5,7 +5,7 @@
 
 mod suite;
 
-use csidh_fp::{Fp, Prime};
+use csidh_fp::{Backend, Fp, Prime};
 
 /// The modulus 2^(64N − 1) − 5, in which nearly all bits are set.
 struct Full;
@@ -57,7 +57,7 @@ fn skipped_limbs() {
         suite::kernels::<Fp<Friendly<7>, 32>>();
         suite::kernels::<Fp<Friendly<8>, 17>>();
     });
-    assert!(backends > 0);
+    assert!(backends.contains(&Backend::Portable));
 }
 
 macro_rules! limb_counts {
@@ -68,7 +68,7 @@ macro_rules! limb_counts {
                 suite::kernels::<Fp<Full, $limbs>>();
                 suite::kernels::<Fp<Sparse, $limbs>>();
             });
-            assert!(backends > 0);
+            assert!(backends.contains(&Backend::Portable));
         }
     )+};
 }

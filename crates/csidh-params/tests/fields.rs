@@ -4,62 +4,85 @@
 mod suite;
 
 use std::cell::RefCell;
+use std::process::ExitCode;
 
 use csidh_fp::rows::{Term, add_sums, set_products, set_squares, set_sums};
 use csidh_fp::{Backend, Encoding, Field, FieldElement, MAX_TERMS, Power};
 use csidh_params::{SETS, Set, Visitor, for_each_field};
+use libtest_mimic::{Arguments, Completion, Trial};
 use num_bigint::BigUint;
 use proptest::collection::vec;
-use suite::{Model, ROW, factors, for_all, integer, limbs, on_each_backend, pack, with_words};
+use suite::{
+    Model, ROW, factors, for_all, integer, kernels, limbs, on_each_backend, pack, with_words,
+};
 
-/// Runs a function that is generic over the field on every set and backend.
+/// A test that runs a function, which is generic over the field, on every set and backend.
 macro_rules! on_every_field {
-    ($($check:ident),+) => {
-        mod every_field {$(
-            #[test]
-            fn $check() {
-                struct Check(usize);
-                impl super::Visitor for Check {
-                    fn visit<F: super::Field>(&mut self, _: &'static super::Set) {
-                        self.0 += super::on_each_backend::<F>(super::$check::<F>);
-                    }
+    ($check:ident) => {
+        Trial::test(concat!("every_field::", stringify!($check)), || {
+            struct Runs(Vec<(&'static str, Backend)>);
+            impl Visitor for Runs {
+                fn visit<F: Field>(&mut self, set: &'static Set) {
+                    let backends = on_each_backend::<F>($check::<F>);
+                    self.0.extend(backends.into_iter().map(|backend| (set.name, backend)));
                 }
-                let mut runs = Check(0);
-                super::for_each_field(&mut runs);
-                let sets = super::SETS.len();
-                assert!(sets > 0, "no set is enabled: pass --features all-sets, or a set's name");
-                assert!(runs.0 >= sets * super::Backend::supported().count(), "a backend was left out");
             }
-        )+}
+            let mut runs = Runs(Vec::new());
+            for_each_field(&mut runs);
+            assert_none_left_out(&runs.0);
+            Ok(())
+        })
     };
 }
 
-use suite::kernels;
-on_every_field!(kernels, encodings, powers, inverses, legendre_symbols);
+/// This harness can report at run time that it skipped a test.
+fn main() -> ExitCode {
+    let tests = vec![
+        on_every_field!(kernels),
+        on_every_field!(encodings),
+        on_every_field!(powers),
+        on_every_field!(inverses),
+        on_every_field!(legendre_symbols),
+        Trial::ignorable_test("the_twin_has_the_limbs_of_the_kernels", || Ok(compare_with_twin())),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), tests).exit_code()
+}
+
+fn assert_none_left_out(runs: &[(&str, Backend)]) {
+    assert!(!SETS.is_empty(), "no set is enabled: pass --features all-sets, or a set's name");
+    for set in SETS {
+        for backend in Backend::ALL.into_iter().filter(|backend| backend.is_supported()) {
+            assert!(runs.contains(&(set.name, backend)), "{} left out {backend:?}", set.name);
+        }
+    }
+}
 
 /// Every result of the IFMA backend has the very limbs that its twin computes.
-#[test]
-fn the_twin_has_the_limbs_of_the_kernels() {
-    struct Compare;
+fn compare_with_twin() -> Completion {
+    struct Compare(usize);
     impl Visitor for Compare {
         fn visit<F: Field>(&mut self, set: &'static Set) {
             if const { matches!(F::FORMAT.encoding, Encoding::Unsigned { .. }) } {
+                self.0 += 1;
                 for_all(12, vec(Model::of::<F>().words(), ROW + 1), &|words| {
                     let results = RefCell::new(Vec::new());
                     let backends = on_each_backend::<F>(|| {
                         results.borrow_mut().push(every_result::<F>(&words))
                     });
                     let results = results.into_inner();
-                    assert!(backends == 2 && results[0] == results[1], "{}", set.name);
+                    assert_eq!(backends, [Backend::Ifma, Backend::IfmaTwin]);
+                    assert!(results[0] == results[1], "{}", set.name);
                 });
             }
         }
     }
-    if Backend::Ifma.is_supported() {
-        for_each_field(&mut Compare);
-    } else {
-        eprintln!("not compared: this processor has no AVX-512 IFMA");
+    if !Backend::Ifma.is_supported() {
+        return Completion::ignored_with("this processor has no AVX-512 IFMA");
     }
+    let mut compared = Compare(0);
+    for_each_field(&mut compared);
+    assert_eq!(compared.0, SETS.len().max(1));
+    Completion::Completed
 }
 
 /// The words that each field kernel makes of these elements, in every number of lanes.
@@ -163,6 +186,10 @@ fn on_gcd_inputs<F: Field>(check: &dyn Fn(BigUint)) {
     let p = integer(F::P);
     check(BigUint::ZERO);
     for_all(100, Model::of::<F>().reduced(), check);
+    // These lose only one bit in nearly every step, so they reach the last passes.
+    for (odd, bits) in [(3u8, 2), (5, 3)] {
+        check(BigUint::from(odd) << (F::BITS - 1 - bits));
+    }
     // The algorithm approximates numbers by their top bits, so its hardest inputs are those that
     // agree there with p or with a shift of p.
     for shift in (0..F::BITS).step_by(F::BITS / 40 + 1) {

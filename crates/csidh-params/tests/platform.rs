@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{hex, key_space, vectors};
+use common::{exponents, hex, key_space, vectors};
 use csidh_fp::Backend;
 use csidh_params::{SETS, Set};
 use csidh_plan::Plan;
@@ -29,10 +29,8 @@ fn the_backend_suits_the_processor() {
 }
 
 fn check(set: &Set, plan: &Plan<'_>, case: &Value) {
-    let mut exponents: Vec<i16> = serde_json::from_value(case["exponents"].clone()).unwrap();
-    exponents.resize(set.group.degrees.len(), 0);
     let mut curve = hex(&case["curve"]);
-    set.act(plan, &mut curve, &exponents, &[]);
+    set.act(plan, &mut curve, &exponents(set, case), &[]);
     assert!(curve == hex(&case["image"]), "{}: {}", set.name, case["why"]);
 }
 

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{hex, key_space, sets, vectors};
+use common::{exponents, hex, key_space, sets, vectors};
 use csidh_params::Set;
 use csidh_plan::{Evaluator, Plan};
 use serde_json::Value;
@@ -23,12 +23,10 @@ fn check_actions(wanted: impl Fn(&Set, &Plan<'_>, usize) -> bool) {
         for (i, case) in cases.iter().enumerate() {
             let number =
                 cases[..i].iter().filter(|other| other["keyspace"] == case["keyspace"]).count();
-            let mut exponents: Vec<i16> =
-                serde_json::from_value(case["exponents"].clone()).unwrap();
-            exponents.resize(set.group.degrees.len(), 0);
+            let exponents = exponents(set, case);
 
-            // The default key space has no published vectors, so it runs the cases that name no key
-            // space, if their exponents fit it.
+            // Most default key spaces have no vectors of their own, so the default also runs the
+            // cases that name no key space, if their exponents fit it.
             let default = &set.key_spaces[0];
             let fits = bool::from(csidh_action::contains(&default.space, &exponents));
             let plans: Vec<&Plan<'_>> = match case["keyspace"].as_str() {
@@ -75,6 +73,30 @@ fn slow_actions_up_to_2048_bits() {
 #[ignore = "takes minutes"]
 fn slow_actions_above_2048_bits() {
     check_actions(|set, plan, number| set.group.bits > 2048 && !is_quick(set, plan, number));
+}
+
+#[test]
+#[cfg_attr(
+    not(any(feature = "all-sets", feature = "csidh-2048", feature = "csidh-4096")),
+    ignore = "needs a set with balanced keys"
+)]
+fn seeds_give_their_exponents() {
+    let (all, mut checked) = (vectors("actions"), 0);
+    for set in sets() {
+        for case in cases(&all, set).iter().filter(|case| case["seed"].is_string()) {
+            let space = &key_space(set, case["keyspace"].as_str().unwrap()).space;
+            let mut drawn = vec![0; set.group.degrees.len()];
+            csidh_action::sample(
+                set.name,
+                space,
+                &hex(&case["seed"]).try_into().unwrap(),
+                &mut drawn,
+            );
+            assert_eq!(drawn, exponents(set, case), "{}", set.name);
+            checked += 1;
+        }
+    }
+    assert!(checked > 0, "no enabled set has a case for this test");
 }
 
 #[test]

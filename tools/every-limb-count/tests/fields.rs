@@ -11,7 +11,7 @@ extern crate csidh_fp;
 
 fn check<F: csidh_fp::Field>() {
     let backends = suite::on_each_backend::<F>(suite::kernels::<F>);
-    assert!(backends > 0, "this processor cannot run the field");
+    assert!(!backends.is_empty(), "this processor cannot run the field");
 }
 
 include!(concat!(env!("OUT_DIR"), "/fields.rs"));

@@ -135,23 +135,19 @@ impl Bench {
         }
 
         let validation = self.timings.len();
-        let mut curves = vec![Curve::base(set)];
+        let mut curve = Curve::base(set);
         for &(space, evaluator) in subjects {
             self.record((space, evaluator), "action", || {
                 let mut seed = [0; 32];
                 rng.fill_bytes(&mut seed);
                 let exponents = Exponents::from_seed(space, &seed).with_evaluator(evaluator)?;
-                let start = &curves[curves.len() - 1];
-                let (image, time) = timed(|| start.act_with_rng(&exponents, rng));
-                curves.push(image?);
+                let (image, time) = timed(|| curve.act_with_rng(&exponents, rng));
+                curve = image?;
                 Ok(time)
             })?;
         }
 
-        // The time of validation depends on the curve, so cycle through all the actions' results.
-        let mut curves = curves[1..].iter().cycle();
         self.record(subjects[0], "validate", || {
-            let curve = curves.next().expect("every action reaches a curve");
             let (verdict, time) = timed(|| Curve::from_bytes(set, curve.as_bytes()));
             Ok(verdict.map(|_| time)?)
         })?;

@@ -69,7 +69,7 @@ fn speed_times_what_it_is_asked_to() {
         rows("--params toy-419 --keyspace mcr --evaluator all")[3..],
         ["action mcr mcr", "action mcr vartime"],
     );
-    assert_eq!(rows("--params toy-419 --keyspace all --evaluator vartime").len(), 3 + 4);
+    assert_eq!(rows("--params toy-419 --keyspace all --evaluator vartime").len(), 3 + 5);
     desk.run("speed --keyspace mcr --evaluator ctidh").refused("vartime");
     desk.run("speed --params all --keyspace none").misused("no set");
 }

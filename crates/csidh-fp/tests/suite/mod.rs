@@ -18,14 +18,14 @@ use subtle::{Choice, ConditionallySelectable};
 
 pub(crate) use self::model::{Model, integer};
 
-/// Runs `check` on each backend that serves the field `F` here, a twin included, and returns how
-/// many there were. The choice is global, hence the lock.
+/// Runs `check` on each backend that serves the field `F` here, a twin included, and returns those
+/// backends. The choice is global, hence the lock.
 #[must_use = "a field that this processor cannot run is not checked"]
-pub(crate) fn on_each_backend<F: Field>(check: impl Fn()) -> usize {
+pub(crate) fn on_each_backend<F: Field>(check: impl Fn()) -> Vec<Backend> {
     static CHOOSING: Mutex<()> = Mutex::new(());
     let _guard = CHOOSING.lock().unwrap_or_else(PoisonError::into_inner);
     let serves = |&backend: &Backend| backend.force().is_ok() && F::backend() == backend;
-    Backend::ALL.into_iter().filter(serves).map(|_| F::enter(&check)).count()
+    Backend::ALL.into_iter().filter(serves).inspect(|_| F::enter(&check)).collect()
 }
 
 pub(crate) fn limbs<F: Field>(integer: &BigUint) -> F::Integer {

@@ -63,3 +63,10 @@ pub(crate) fn all_keys(set: &Set, space: &KeySpace<'_>) -> Vec<Vec<i16>> {
     assert_eq!(keys.len() as f64, space.bits.exp2().round());
     keys
 }
+
+/// The exponents of a case in `actions.json`, which leaves out the zeros at their end.
+pub(crate) fn exponents(set: &Set, case: &serde_json::Value) -> Vec<i16> {
+    let mut exponents: Vec<i16> = serde_json::from_value(case["exponents"].clone()).unwrap();
+    exponents.resize(set.group.degrees.len(), 0);
+    exponents
+}

@@ -91,7 +91,8 @@ impl Search<'_> {
             .map(|start| self.anneal(&planner, start, steps_per_start, &mut tick))
             .min_by(|a, b| a.cost.total_cmp(&b.cost))
             .ok_or(
-                "the set has too few degrees for that many key bits within the limits on bounds",
+                "the set has too few degrees for that many key bits: a bound is at most 255, \
+                 and under the rule balanced at most half of its batch",
             )?;
         let best = self.anneal(&planner, winner, self.steps / 2, &mut tick);
 

@@ -1,13 +1,12 @@
-//! The vector backends under a caller's floating-point state, and what they leave in the registers.
+//! The checks that read and set the registers of x86-64.
 
-#![cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
 #![allow(unsafe_code, reason = "these tests talk to the processor")]
 
 use std::arch::asm;
-use std::sync::{Mutex, PoisonError};
 
 use csidh_evidence::{Seeded, keys};
-use csidh_fp::{Backend, Field, FieldElement, Operand};
+use csidh_fp::rows::set_squares;
+use csidh_fp::{Backend, Field, FieldElement};
 use csidh_params::markers::{Csidh512, Csidh1024};
 use csidh_params::{Marker, Set, Visitor};
 
@@ -32,47 +31,22 @@ fn in_state(state: u32, work: impl FnOnce()) -> u32 {
     replace(usual)
 }
 
-/// The vector backends that this processor runs, and the twin if this build has it.
-fn vector_backends() -> impl Iterator<Item = Backend> {
-    [Backend::Fma, Backend::Ifma, Backend::IfmaTwin]
-        .into_iter()
-        .filter(|backend| backend.is_supported())
+pub(crate) fn check_guard(backend: Backend) {
+    backend.force().unwrap();
+    let mut check = Guard { backend, visits: 0 };
+    Csidh512::for_each_field(&mut check);
+    Csidh1024::for_each_field(&mut check);
+    assert_eq!(check.visits, 2);
 }
 
-/// The choice of backend is global, so the tests take turns.
-static CHOOSING: Mutex<()> = Mutex::new(());
-
-#[test]
-fn each_call_sets_its_own_state_and_clears_the_registers() {
-    let _choosing = CHOOSING.lock().unwrap_or_else(PoisonError::into_inner);
-    for backend in vector_backends() {
-        println!("backend: {}", backend.name());
-        backend.force().unwrap();
-        let mut check = Guard { backend, visits: 0 };
-        Csidh512::for_each_field(&mut check);
-        Csidh1024::for_each_field(&mut check);
-        assert_eq!(check.visits, 2);
-    }
-
-    _ = Backend::Fma.force();
-    csidh_nike::disable_fma();
-    let left = Csidh512::SET.engine().backend();
-    assert_ne!(left, Backend::Fma);
-    assert_eq!(left == Backend::Ifma, is_x86_feature_detected!("avx512ifma"));
-}
-
-#[test]
-fn results_are_right_in_any_state_and_the_state_is_kept() {
-    let _choosing = CHOOSING.lock().unwrap_or_else(PoisonError::into_inner);
-    for backend in vector_backends() {
-        act_in_every_state(backend, Csidh512::SET);
-        if backend != Backend::IfmaTwin {
-            act_in_every_state(backend, Csidh1024::SET);
-        }
+pub(crate) fn act_in_every_state(backend: Backend) {
+    act_on(Csidh512::SET, backend);
+    if backend != Backend::IfmaTwin {
+        act_on(Csidh1024::SET, backend);
     }
 }
 
-fn act_in_every_state(backend: Backend, set: &Set) {
+fn act_on(set: &Set, backend: Backend) {
     let planned = &set.key_spaces[0];
     let key = keys::random(set, &planned.space, &mut Seeded::new(set.name));
     let act = |curve: &mut [u8]| set.act(&planned.plans[0], curve, &key, &[]);
@@ -137,7 +111,8 @@ impl Visitor for Guard {
         assert_eq!(inside, EXCEPTIONS_MASKED | flags);
 
         let x = std::hint::black_box(FieldElement::<F>::from_u64(2).invert());
-        let square = || _ = std::hint::black_box(Operand::square(&x));
+        // Four lanes need the most registers.
+        let square = || set_squares(std::hint::black_box(&mut [x; 4]), |_| &x);
         let ([without_guard, with_guard], wide) =
             (&mut [[[0; 8]; 40]; 2], self.backend == Backend::Ifma);
         square();
