@@ -10,7 +10,7 @@ use rand_core::CryptoRng;
 use crate::convert::cast_curve;
 use crate::fresh::Fresh;
 use crate::hazmat::Curve;
-use crate::secrecy::reveal_bytes;
+use crate::secrecy::{reveal_bytes, reveal_verdict};
 use crate::set::{data_of, refuse_toy};
 use crate::unvalidated::sealed::Validated;
 use crate::unvalidated::{Family, Unvalidated};
@@ -178,8 +178,9 @@ impl<P: ParameterSet> TryFrom<&Curve<P>> for PublicKey<P> {
 
     fn try_from(curve: &Curve<P>) -> Result<Self, Error> {
         refuse_toy(curve.set)?;
-        let key = Self::publish(curve);
-        if key.as_bytes() == key.set.data().base { Err(Error::BaseCurve) } else { Ok(key) }
+        // Safe to reveal: no public key is the base curve. The comparison takes constant time, because
+        // a mix network reads its shared curves as public keys in order to blind them.
+        if reveal_verdict(curve.is_base()) { Err(Error::BaseCurve) } else { Ok(Self::publish(curve)) }
     }
 }
 

@@ -4,7 +4,7 @@ use std::env;
 
 fn main() {
     let target = |key| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
-    let has_std = env::var_os("CARGO_FEATURE_STD").is_some();
+    let has_system = env::var_os("CARGO_FEATURE_SYSTEM").is_some();
     let [unix, windows] =
         ["UNIX", "WINDOWS"].map(|name| env::var_os(format!("CARGO_CFG_{name}")).is_some());
     let apple = target("VENDOR") == "apple";
@@ -21,7 +21,7 @@ fn main() {
         ("has_cancellation", target("OS") == "linux" || target("OS").ends_with("bsd") || apple),
     ] {
         println!("cargo::rustc-check-cfg=cfg({name})");
-        if has_std && holds {
+        if has_system && holds {
             println!("cargo::rustc-cfg={name}");
         }
     }

@@ -10,7 +10,9 @@ use core::str::FromStr;
 use rand_core::CryptoRng;
 
 use super::{Family, HighctidhSize};
-use crate::{AnySet, BlindingKey, Bytes, Error, KeySpace, Pem, SharedSecret, highctidh, hybrid};
+use crate::{
+    AnySet, BlindingKey, Bytes, Error, KeySpace, Pem, SharedSecret, highctidh, hybrid, key_file,
+};
 
 #[derive(Clone, Debug)]
 pub enum SecretKey {
@@ -140,6 +142,15 @@ impl PublicKey {
         match crate::PublicKey::from_pem(text) {
             Err(Error::HybridKey) => hybrid::PublicKey::from_pem(text).map(Self::Hybrid),
             plain => plain.map(Self::Plain),
+        }
+    }
+
+    /// The set that a key file of either family names. This validates nothing.
+    pub fn set_of_pem(text: &[u8]) -> Result<AnySet, Error> {
+        let read = |family| key_file::read_public(family, text).map(|key| key.set);
+        match read(Family::Plain) {
+            Err(Error::HybridKey) => read(Family::Hybrid),
+            plain => plain,
         }
     }
 

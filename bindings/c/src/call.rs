@@ -3,8 +3,9 @@
 //! A call that does field arithmetic moves to a large stack. The others are quick, need little
 //! stack and may call the host back, so they stay where they are.
 
-use csidh_host::on_large_stack;
+use csidh_host::{on_certain_stack, on_large_stack};
 use csidh_nike::__shared::wiping;
+use csidh_nike::AnySet;
 use zeroize::Zeroizing;
 
 use crate::failure::{Failure, Result};
@@ -17,10 +18,33 @@ pub(crate) unsafe fn reporting(error: *mut csidh_error, body: impl FnOnce() -> R
     unsafe { report(error, run(body)) }
 }
 
-/// Runs a body that does field arithmetic, and reports its failure in `error`.
-pub(crate) unsafe fn computing(error: *mut csidh_error, body: impl FnOnce() -> Result) -> i32 {
+/// Runs a body that does field arithmetic on `set`, and reports its failure in `error`.
+///
+/// If the arguments give no set, the body still runs. It then meets that fault before any
+/// arithmetic, or an earlier one.
+pub(crate) unsafe fn computing(
+    error: *mut csidh_error,
+    set: Result<AnySet>,
+    body: impl FnOnce() -> Result,
+) -> i32 {
+    let outcome = on_large_stack(set.ok(), || catching_panics(body));
     // SAFETY: the same.
-    unsafe { report(error, compute(body)) }
+    unsafe { report(error, outcome.unwrap_or(Err(Failure::NoStack))) }
+}
+
+/// Does what [`computing`] does, for a set that has to be read from a key file first.
+pub(crate) unsafe fn computing_on_file(
+    error: *mut csidh_error,
+    find_set: impl FnOnce() -> Result<AnySet>,
+    body: impl FnOnce() -> Result,
+) -> i32 {
+    // SAFETY: the same.
+    unsafe {
+        match on_large_stack(None, || catching_panics(find_set)) {
+            Ok(set) => computing(error, set, body),
+            Err(_) => report(error, Err(Failure::NoStack)),
+        }
+    }
 }
 
 /// Runs a body that does no field arithmetic.
@@ -28,9 +52,10 @@ pub(crate) fn run(body: impl FnOnce() -> Result) -> Result {
     wiping(|| catching_panics(body))
 }
 
-/// Runs a body that does field arithmetic.
-pub(crate) fn compute(body: impl FnOnce() -> Result) -> Result {
-    on_large_stack(|| catching_panics(body)).unwrap_or(Err(Failure::NoStack))
+/// Runs a body that does field arithmetic for one of highctidh's symbols. Their callers would take
+/// a lack of memory for an invalid key, so that must not make them fail.
+pub(crate) fn compute(set: AnySet, body: impl FnOnce() -> Result) -> Result {
+    on_certain_stack(set, || catching_panics(body)).unwrap_or(Err(Failure::NoStack))
 }
 
 unsafe fn report(error: *mut csidh_error, outcome: Result) -> i32 {
@@ -42,7 +67,7 @@ unsafe fn report(error: *mut csidh_error, outcome: Result) -> i32 {
     failure.code()
 }
 
-fn catching_panics(body: impl FnOnce() -> Result) -> Result {
+fn catching_panics<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
     #[cfg(feature = "std")]
     let body = || {
         let body = core::panic::AssertUnwindSafe(body);
@@ -52,13 +77,13 @@ fn catching_panics(body: impl FnOnce() -> Result) -> Result {
 }
 
 /// Fills a buffer from the system's generator.
-#[cfg(feature = "std")]
+#[cfg(feature = "system")]
 pub(crate) fn fill_random(buffer: &mut [u8]) -> Result {
     csidh_host::without_cancellation(|| getrandom::fill(buffer)).map_err(|_| Failure::Random)
 }
 
-/// Without `std` no key is generated.
-#[cfg(not(feature = "std"))]
+/// Without a system no key is generated.
+#[cfg(not(feature = "system"))]
 pub(crate) fn fill_random(_: &mut [u8]) -> Result {
     Err(Failure::Random)
 }

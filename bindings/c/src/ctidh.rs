@@ -2,12 +2,16 @@
 
 use csidh_host::without_cancellation;
 use csidh_nike::__shared::HighctidhSize;
-use csidh_nike::{Bytes, highctidh};
+use csidh_nike::{AnySet, Bytes, highctidh};
 
 use crate::failure::{Failure, Result};
 
 pub(crate) fn find_size(number: u32) -> Result<HighctidhSize> {
     HighctidhSize::new(number).ok_or(Failure::Argument("size", "be 511, 512, 1024 or 2048"))
+}
+
+pub(crate) fn set_of_size(number: u32) -> Result<AnySet> {
+    Ok(find_size(number)?.set()?)
 }
 
 /// Draws the secret that highctidh draws from this stream.

@@ -9,8 +9,8 @@
 use core::ffi::c_void;
 
 use csidh_nike::__shared::HighctidhSize;
-use csidh_nike::AnySet;
 use csidh_nike::hazmat::Curve;
+use csidh_nike::{AnySet, ParameterSet};
 
 use crate::call::{compute, fill_random, run};
 use crate::ctidh::sample;
@@ -37,8 +37,12 @@ impl<const CURVE: usize> Layout<CURVE> {
         HighctidhSize::new(self.0).expect("only highctidh's sizes are exported")
     }
 
+    fn set(self) -> AnySet {
+        self.size().set().expect("a size is exported only together with its set")
+    }
+
     fn secret_len(self) -> usize {
-        self.size().secret_len().expect("a size is exported only together with its set")
+        self.set().degrees().len()
     }
 
     /// Copies a curve from limbs to bytes, or from bytes to limbs.
@@ -62,7 +66,7 @@ impl<const CURVE: usize> Layout<CURVE> {
 
     unsafe fn act(self, out: *mut u8, input: *const u8, secret: *const u8) -> bool {
         // SAFETY: all are valid, and the output is written after the inputs' last use.
-        let done = compute(|| unsafe {
+        let done = compute(self.set(), || unsafe {
             let secret = bytes("priv", secret, self.secret_len())?;
             let image = self.size().act(&self.read_curve(input)?, secret)?;
             self.convert(out, self.size().write_curve(&image)?.as_ptr())
@@ -154,7 +158,7 @@ macro_rules! export {
                 LAYOUT.is_valid_secret(key)
             });
             export!($size, fn validate(input: *const u8) -> bool {
-                compute(|| LAYOUT.read_curve(input).map(drop)).is_ok()
+                compute(LAYOUT.set(), || LAYOUT.read_curve(input).map(drop)).is_ok()
             });
             export!($size, fn csidh(out: *mut u8, input: *const u8, key: *const u8) -> bool {
                 LAYOUT.act(out, input, key)

@@ -1,6 +1,6 @@
 /* What a host program may do to a thread that is inside libcsidh. Its argument names one check,
- * since a failure may take the process down. Build it with _FORTIFY_SOURCE, under which glibc
- * refuses some jumps between stacks. */
+ * since a failure may take the process down. Without one, it lists them. Build it with
+ * _FORTIFY_SOURCE, under which glibc refuses some jumps between stacks. */
 
 #define _GNU_SOURCE
 #include <csidh.h>
@@ -23,7 +23,9 @@
 _Thread_local char large_tls[2 << 20];
 #endif
 
-bool highctidh_1024_validate(const void *curve);
+bool highctidh_2048_validate(const void *curve);
+void highctidh_2048_csidh_private(void *secret);
+void highctidh_2048_action(void *image, const void *curve, const void *secret);
 
 static csidh_secret_key secret;
 static csidh_public_key peer;
@@ -66,6 +68,17 @@ static void starts_no_thread(void) {
     generate("csidh-1024");
     exchange();
     CHECK(__libc_single_threaded);
+}
+
+static void *exchange_and_exit(void *unused) {
+    exchange();
+    pthread_exit(&shared);
+    return unused;
+}
+
+static void survives_the_exit_of_a_thread(void) {
+    generate("csidh-512");
+    CHECK(join(start_small_thread(exchange_and_exit)) == &shared);
 }
 
 static bool fill_after_a_cancellation_point(uint8_t *buffer, size_t len, void *context) {
@@ -133,9 +146,9 @@ static void *exchange_until_signalled(void *unused) {
         /* The timer counts the processor's time, so it ends inside the action. */
         const struct itimerval soon = {.it_value = {0, 5000}};
         sigset_t timer;
-        CHECK(sigemptyset(&timer) == 0 && sigaddset(&timer, SIGPROF) == 0);
+        CHECK(sigemptyset(&timer) == 0 && sigaddset(&timer, SIGVTALRM) == 0);
         CHECK(pthread_sigmask(SIG_UNBLOCK, &timer, NULL) == 0);
-        CHECK(setitimer(ITIMER_PROF, &soon, NULL) == 0);
+        CHECK(setitimer(ITIMER_VIRTUAL, &soon, NULL) == 0);
         for (;;) exchange();
     }
     watch_the_stack();
@@ -149,27 +162,58 @@ static void *exchange_until_signalled(void *unused) {
 static void survives_a_jump(void) {
     sigset_t timer;
     generate("csidh-1024");
-    CHECK(sigemptyset(&timer) == 0 && sigaddset(&timer, SIGPROF) == 0);
-    CHECK(pthread_sigmask(SIG_BLOCK, &timer, NULL) == 0 && signal(SIGPROF, jump_out) != SIG_ERR);
+    CHECK(sigemptyset(&timer) == 0 && sigaddset(&timer, SIGVTALRM) == 0);
+    CHECK(pthread_sigmask(SIG_BLOCK, &timer, NULL) == 0 && signal(SIGVTALRM, jump_out) != SIG_ERR);
     /* The first use of the heap on a thread maps memory, so it must come before the count. */
     mallopt(M_ARENA_MAX, 1);
     join(start_small_thread(exchange_until_signalled));
 }
 
+static volatile sig_atomic_t samples;
+
+/* A profiler's handler that needs 48 KiB of the stack that it interrupts. */
+static void take_sample(int signal) {
+    volatile uint8_t frames[48 * 1024];
+    for (size_t i = 0; i < sizeof frames; i += 512) frames[i] = (uint8_t)signal;
+    samples++;
+}
+
+/* A blocked signal would arrive only once, after the call, however long that took. */
+static void can_be_profiled(void) {
+    const struct itimerval often = {{0, 1000}, {0, 1000}};
+    int most = 0;
+    generate("csidh-4096");
+    CHECK(signal(SIGPROF, take_sample) != SIG_ERR && setitimer(ITIMER_PROF, &often, NULL) == 0);
+    for (int attempt = 0; attempt < 5 && most < 4; attempt++) {
+        samples = 0;
+        exchange();
+        most = samples;
+    }
+    CHECK(most >= 4);
+}
+
+/* Lets the process map only this much more. The limit of `mlockall` has the same effect. */
+static void allow_memory(size_t more) {
+    struct rlimit limit;
+    CHECK(getrlimit(RLIMIT_AS, &limit) == 0);
+    limit.rlim_cur = more == SIZE_MAX ? limit.rlim_max : mapped_bytes() + more;
+    CHECK(setrlimit(RLIMIT_AS, &limit) == 0);
+}
+
+static void maps_only_what_its_set_needs(void) {
+    generate("csidh-512");
+    allow_memory(320 * 1024);
+    exchange();
+}
+
 static void *work_without_memory(void *unused) {
-    static const uint8_t base_curve[128];
     static csidh_shared_secret before;
     csidh_error error;
-    struct rlimit usual, tight;
     before = shared;
-    CHECK(getrlimit(RLIMIT_AS, &usual) == 0);
-    tight = (struct rlimit){mapped_bytes() + 256 * 1024, usual.rlim_max};
-    CHECK(setrlimit(RLIMIT_AS, &tight) == 0);
+    allow_memory(256 * 1024);
     CHECK(csidh_diffie_hellman(&shared, &secret, &peer, &error) == CSIDH_ERROR_MEMORY);
     CHECK(strstr(error.message, "stack") && memcmp(&shared, &before, sizeof shared) == 0);
-    CHECK(!highctidh_1024_validate(base_curve));
-
-    CHECK(setrlimit(RLIMIT_AS, &usual) == 0 && highctidh_1024_validate(base_curve));
+    allow_memory(SIZE_MAX);
     exchange();
     return unused;
 }
@@ -179,19 +223,50 @@ static void fails_cleanly_without_memory(void) {
     join(start_small_thread(work_without_memory));
 }
 
+static uint8_t their_secret[231], their_image[256];
+static const uint8_t base_curve[256];
+static pthread_barrier_t memory_is_gone;
+
+static void *act_without_memory(void *unused) {
+    uint8_t image[sizeof their_image];
+    pthread_barrier_wait(&memory_is_gone);
+    highctidh_2048_action(image, base_curve, their_secret);
+    CHECK(memcmp(image, their_image, sizeof image) == 0 && highctidh_2048_validate(image));
+    return unused;
+}
+
+/* Two threads at once must take turns on the one reserved stack. */
+static void highctidhs_action_needs_no_memory(void) {
+    highctidh_2048_csidh_private(their_secret);
+    highctidh_2048_action(their_image, base_curve, their_secret);
+    CHECK(pthread_barrier_init(&memory_is_gone, NULL, 2) == 0);
+    pthread_t other = start_small_thread(act_without_memory);
+    allow_memory(0);
+    act_without_memory(NULL);
+    join(other);
+    allow_memory(SIZE_MAX);
+}
+
 int main(int argc, char **argv) {
     const struct {
         const char *name;
         void (*check)(void);
     } checks[] = {
         {"threads", starts_no_thread},
+        {"exit", survives_the_exit_of_a_thread},
         {"cancel", survives_cancellation},
         {"async-cancel", survives_asynchronous_cancellation},
         {"jump", survives_a_jump},
-        {"memory", fails_cleanly_without_memory},
+        {"profile", can_be_profiled},
+        {"little-memory", maps_only_what_its_set_needs},
+        {"no-memory", fails_cleanly_without_memory},
+        {"reserve", highctidhs_action_needs_no_memory},
     };
     size_t chosen = 0;
-    CHECK(argc == 2);
+    if (argc == 1) {
+        while (chosen < COUNT(checks)) puts(checks[chosen++].name);
+        return 0;
+    }
     while (strcmp(checks[chosen].name, argv[1]) != 0) CHECK(++chosen < COUNT(checks));
     /* A check that hangs must fail too. */
     alarm(120);

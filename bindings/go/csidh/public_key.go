@@ -6,6 +6,9 @@ import "C"
 import "bytes"
 
 // PublicKey is a plain or hybrid public key that has been validated.
+//
+// NewPublicKey, Blind and Bytes take the same time on every valid plain key, so a mix network may pass
+// its shared curves through them. Assign PublicKey{} to such a key afterwards.
 type PublicKey struct {
 	object C.csidh_public_key
 }

@@ -5,34 +5,40 @@
 
 #![allow(unsafe_code, reason = "this file talks to the C library")]
 
-/// Runs `work` while signals and `pthread_cancel` wait.
+use core::mem::ManuallyDrop;
+
+/// Runs `work`, which must not panic, while signals and `pthread_cancel` wait.
 pub(crate) fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
     let resume_signals = hold_signals();
     let resume_cancellation = hold_cancellation();
-    followed_by(work, || {
-        // A signal's handler may not return, so signals come last.
-        resume_cancellation();
-        resume_signals();
-    })
+    let result = ManuallyDrop::new(work());
+    // A signal's handler may not return, so signals come last.
+    resume_cancellation();
+    resume_signals();
+    ManuallyDrop::into_inner(result)
 }
 
 /// Runs `work` while `pthread_cancel` waits. A cancellation inside Rust code aborts the process,
 /// and the system's generator or a host's callback could be the place where one takes effect.
 pub fn without_cancellation<T>(work: impl FnOnce() -> T) -> T {
-    followed_by(work, hold_cancellation())
+    let resume_cancellation = hold_cancellation();
+    let outcome = ManuallyDrop::new(Caught::from(work));
+    resume_cancellation();
+    ManuallyDrop::into_inner(outcome).resume()
 }
 
-/// Blocks every signal but those that the thread's own faults raise. The result undoes that.
+/// Blocks every signal but a profiler's, and those that the thread's own faults raise. The result
+/// undoes that.
 #[cfg(has_signals)]
 fn hold_signals() -> impl FnOnce() {
-    use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+    use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGPROF, SIGSEGV, SIGSYS, SIGTRAP};
 
     // SAFETY: a set of signals is plain bytes, and each pointer is null or points to one.
     unsafe {
         let [mut blocked, mut before]: [libc::sigset_t; 2] = core::mem::zeroed();
         libc::sigfillset(&mut blocked);
-        for fault in [SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP] {
-            libc::sigdelset(&mut blocked, fault);
+        for signal in [SIGPROF, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP] {
+            libc::sigdelset(&mut blocked, signal);
         }
         libc::pthread_sigmask(libc::SIG_BLOCK, &blocked, &mut before);
         move || _ = libc::pthread_sigmask(libc::SIG_SETMASK, &before, core::ptr::null_mut())
@@ -49,11 +55,22 @@ fn hold_signals() -> impl FnOnce() {
 fn hold_cancellation() -> impl FnOnce() {
     use core::ffi::c_int;
 
-    // The crate `libc` would declare that these never unwind.
-    unsafe extern "C-unwind" {
-        fn pthread_setcancelstate(state: c_int, before: *mut c_int) -> c_int;
-        fn pthread_setcanceltype(kind: c_int, before: *mut c_int) -> c_int;
+    macro_rules! declare {
+        ($abi:literal) => {
+            unsafe extern $abi {
+                fn pthread_setcancelstate(state: c_int, before: *mut c_int) -> c_int;
+                fn pthread_setcanceltype(kind: c_int, before: *mut c_int) -> c_int;
+            }
+        };
     }
+    // A cancellation unwinds out of these, which the crate `libc` would declare impossible.
+    #[cfg(panic = "unwind")]
+    declare!("C-unwind");
+    // Where panics abort, "C-unwind" would abort too. No frame has anything to clean up there, so
+    // the C library unwinds through them without running any of our code.
+    #[cfg(not(panic = "unwind"))]
+    declare!("C");
+
     const DISABLE: c_int = if cfg!(target_vendor = "apple") { 0 } else { 1 };
     const DEFERRED: c_int = if cfg!(target_vendor = "apple") { 2 } else { 0 };
 
@@ -76,21 +93,24 @@ fn hold_cancellation() -> impl FnOnce() {
     || ()
 }
 
-/// Runs `work` and then `resume`, also if `work` panics.
-#[cfg(feature = "std")]
-fn followed_by<T>(work: impl FnOnce() -> T, resume: impl FnOnce()) -> T {
-    extern crate std;
+/// The result of some work or, where panics unwind, the panic that ended it.
+#[cfg(panic = "unwind")]
+pub(crate) struct Caught<T>(std::thread::Result<T>);
+#[cfg(not(panic = "unwind"))]
+pub(crate) struct Caught<T>(T);
 
-    use core::mem::ManuallyDrop;
-    use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+impl<T> Caught<T> {
+    pub(crate) fn from(work: impl FnOnce() -> T) -> Self {
+        #[cfg(panic = "unwind")]
+        let work = || std::panic::catch_unwind(core::panic::AssertUnwindSafe(work));
+        Self(work())
+    }
 
-    let outcome = ManuallyDrop::new(catch_unwind(AssertUnwindSafe(work)));
-    resume();
-    ManuallyDrop::into_inner(outcome).unwrap_or_else(|panic| resume_unwind(panic))
-}
-
-/// Without `std` nothing is held off.
-#[cfg(not(feature = "std"))]
-fn followed_by<T>(work: impl FnOnce() -> T, _resume: impl FnOnce()) -> T {
-    work()
+    /// Returns the result, or lets the panic go on.
+    pub(crate) fn resume(self) -> T {
+        #[cfg(panic = "unwind")]
+        return self.0.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        #[cfg(not(panic = "unwind"))]
+        self.0
+    }
 }

@@ -6,14 +6,29 @@
 
 #![no_std]
 
+#[cfg(panic = "unwind")]
+extern crate std;
+
 mod interruptions;
+#[cfg(switches_stacks)]
+mod stack;
 
 use core::fmt;
 
-use csidh_action::wiping;
+use csidh_nike::__shared::{stack_bytes, wiping};
+use csidh_nike::AnySet;
 
-use crate::interruptions::uninterrupted;
 pub use crate::interruptions::without_cancellation;
+use crate::interruptions::{Caught, uninterrupted};
+
+/// The stack for everything but field arithmetic: key files, hashes, X25519 and the binding itself.
+const CALL_BYTES: usize = 64 << 10;
+
+/// The stack for a profiler's signal handler, and for the registers that the system saves for it.
+const HANDLER_BYTES: usize = 64 << 10;
+
+/// An unoptimised build copies its values from frame to frame.
+const FRAME_GROWTH: usize = if cfg!(debug_assertions) { 8 } else { 1 };
 
 /// The system refused the memory for a stack, so the work was not begun.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +42,8 @@ impl fmt::Display for NoStack {
 
 impl core::error::Error for NoStack {}
 
-/// Runs `work` on a stack that is large enough for every set, and wipes what it leaves behind.
+/// Runs `work` on a stack that is large enough for an action on `set`, and wipes what it leaves
+/// behind. Without a set, `work` must do no field arithmetic.
 ///
 /// Signals and a cancellation of the thread wait until that stack has been freed. A handler that
 /// jumps away would leak it with its secrets, and a garbage collector would not recognise it.
@@ -35,25 +51,40 @@ impl core::error::Error for NoStack {}
 /// `work` must not call back into the host, whose runtime may check which stack it is on. Its
 /// result passes through the caller's stack, so any secret in it must lie behind a pointer.
 /// A panic in `work` goes on in the caller.
-pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> Result<T, NoStack> {
-    let (mut work, mut result) = (Some(work), None);
-    uninterrupted(|| switch_stacks(&mut || result = work.take().map(wiping)))?;
-    Ok(result.expect("the work has run"))
+pub fn on_large_stack<T>(set: Option<AnySet>, work: impl FnOnce() -> T) -> Result<T, NoStack> {
+    run(stack::on_mapped, set, work)
 }
 
-#[cfg(switches_stacks)]
-fn switch_stacks(work: &mut dyn FnMut()) -> Result<(), NoStack> {
-    /// Only the pages that a call touches take up memory.
-    const STACK_BYTES: usize = if cfg!(debug_assertions) { 8 << 20 } else { 2 << 20 };
+/// Does what [`on_large_stack`] does, for a caller that cannot report a lack of memory. If the
+/// system refuses a stack, the call waits for its turn on one that is reserved for highctidh's sets.
+pub fn on_certain_stack<T>(set: AnySet, work: impl FnOnce() -> T) -> Result<T, NoStack> {
+    let switch: Switch = |bytes, work| {
+        stack::on_mapped(bytes, work).or_else(|NoStack| stack::on_reserved(bytes, work))
+    };
+    run(switch, Some(set), work)
+}
 
-    let stack = corosensei::stack::DefaultStack::new(STACK_BYTES).map_err(|_| NoStack)?;
-    corosensei::on_stack(stack, work);
-    Ok(())
+/// Runs work on a stack of this many bytes.
+type Switch = fn(usize, &mut dyn FnMut()) -> Result<(), NoStack>;
+
+fn run<T>(switch: Switch, set: Option<AnySet>, work: impl FnOnce() -> T) -> Result<T, NoStack> {
+    let bytes = FRAME_GROWTH * (set.map_or(0, stack_bytes) + CALL_BYTES) + HANDLER_BYTES;
+    let outcome = uninterrupted(|| {
+        let (mut work, mut outcome) = (Some(work), None);
+        // A panic must not unwind from one stack into the other.
+        switch(bytes, &mut || outcome = work.take().map(|work| Caught::from(|| wiping(work))))?;
+        Ok(outcome.expect("the work has run"))
+    });
+    outcome.map(Caught::resume)
 }
 
 /// Here the caller's own stack must be large enough.
 #[cfg(not(switches_stacks))]
-fn switch_stacks(work: &mut dyn FnMut()) -> Result<(), NoStack> {
-    work();
-    Ok(())
+mod stack {
+    pub(crate) use on_mapped as on_reserved;
+
+    pub(crate) fn on_mapped(_: usize, work: &mut dyn FnMut()) -> Result<(), super::NoStack> {
+        work();
+        Ok(())
+    }
 }

@@ -43,17 +43,19 @@ impl From<Failure> for PyErr {
     }
 }
 
-/// Runs a validation or an action on a large stack, and lets other Python threads run meanwhile.
+/// Runs a validation or an action on `set`, and lets other Python threads run meanwhile.
 pub(crate) fn detached<T: Send>(
     py: Python<'_>,
+    set: AnySet,
     work: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {
-    py.detach(|| on_large_stack(work))?
+    py.detach(|| on_large_stack(Some(set), work))?
 }
 
-/// Runs short work on a large stack, which is then wiped. Secrets in the result must be boxed.
+/// Runs work without field arithmetic on a stack that is then wiped. Secrets in the result must be
+/// boxed.
 pub(crate) fn attached<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    on_large_stack(work)?
+    on_large_stack(None, work)?
 }
 
 /// The system's random generator, or an `OSError`.

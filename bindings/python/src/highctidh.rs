@@ -91,7 +91,7 @@ impl Variant {
 
     /// Reads and validates a curve. As in highctidh, the base curve is valid.
     fn validate(&self, py: Python<'_>, data: &[u8]) -> Result<Curve> {
-        detached(py, || Ok(Curve(Box::new(self.0.read_curve(data)?))))
+        detached(py, self.0.set()?, || Ok(Curve(Box::new(self.0.read_curve(data)?))))
     }
 
     /// The image of a curve under a secret, and its encoding.
@@ -101,7 +101,7 @@ impl Variant {
         curve: &Curve,
         secret: &[u8],
     ) -> Result<(Curve, Bound<'py, PyBytes>)> {
-        let (bytes, image) = detached(py, || {
+        let (bytes, image) = detached(py, self.0.set()?, || {
             let image = Box::new(self.0.act(&curve.0, secret)?);
             Ok((Box::new(self.0.write_curve(&image)?), image))
         })?;

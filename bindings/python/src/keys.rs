@@ -39,7 +39,9 @@ impl Secret {
     #[staticmethod]
     fn generate(py: Python<'_>, hybrid: bool, params: Name, space: Option<Name>) -> Result<Self> {
         let (family, space) = (family(hybrid), find_key_space(params, space)?);
-        detached(py, || Self::new(hybrid, SecretKey::generate_in(family, space, &mut rng()?)?))
+        detached(py, space.set(), || {
+            Self::new(hybrid, SecretKey::generate_in(family, space, &mut rng()?)?)
+        })
     }
 
     #[staticmethod]
@@ -51,7 +53,9 @@ impl Secret {
         seed: &[u8],
     ) -> Result<Self> {
         let (space, seed) = (find_key_space(params, Some(space))?, as_32_bytes("a seed", seed)?);
-        detached(py, || Self::new(hybrid, SecretKey::from_seed(family(hybrid), space, seed)?))
+        detached(py, space.set(), || {
+            Self::new(hybrid, SecretKey::from_seed(family(hybrid), space, seed)?)
+        })
     }
 
     #[staticmethod]
@@ -66,7 +70,8 @@ impl Secret {
 
     #[staticmethod]
     fn from_highctidh(py: Python<'_>, size: u32, data: &[u8]) -> Result<Self> {
-        detached(py, || Self::new(false, SecretKey::from_highctidh(find_size(size)?, data)?))
+        let size = find_size(size)?;
+        detached(py, size.set()?, || Self::new(false, SecretKey::from_highctidh(size, data)?))
     }
 
     fn to_pem<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyString>> {
@@ -86,12 +91,12 @@ impl Secret {
     }
 
     fn public_key(&self, py: Python<'_>) -> Result<Public> {
-        detached(py, || Ok(Public(Box::new(self.0.public_key()))))
+        detached(py, self.0.set(), || Ok(Public(Box::new(self.0.public_key()))))
     }
 
     /// The shared secret, or `None` if the peer has cancelled this key.
     fn exchange(&self, py: Python<'_>, peer: &Public) -> Result<Option<Shared>> {
-        detached(py, || {
+        detached(py, self.0.set(), || {
             let shared = Box::new(self.0.diffie_hellman(&peer.0)?);
             Ok(shared.was_contributory().then_some(Shared(shared)))
         })
@@ -113,17 +118,21 @@ impl Public {
     #[staticmethod]
     fn from_bytes(py: Python<'_>, hybrid: bool, params: Name, data: &[u8]) -> Result<Self> {
         let set = find_set(params)?;
-        detached(py, || Self::new(hybrid, PublicKey::from_bytes_in(family(hybrid), set, data)?))
+        detached(py, set, || {
+            Self::new(hybrid, PublicKey::from_bytes_in(family(hybrid), set, data)?)
+        })
     }
 
     #[staticmethod]
     fn from_pem(py: Python<'_>, hybrid: bool, text: &[u8]) -> Result<Self> {
-        detached(py, || Self::new(hybrid, PublicKey::from_pem(text)?))
+        let set = attached(|| Ok(PublicKey::set_of_pem(text)?))?;
+        detached(py, set, || Self::new(hybrid, PublicKey::from_pem(text)?))
     }
 
     #[staticmethod]
     fn from_highctidh(py: Python<'_>, size: u32, data: &[u8]) -> Result<Self> {
-        detached(py, || Self::new(false, PublicKey::from_highctidh(find_size(size)?, data)?))
+        let size = find_size(size)?;
+        detached(py, size.set()?, || Self::new(false, PublicKey::from_highctidh(size, data)?))
     }
 
     fn to_pem(&self) -> Result<String> {
@@ -143,7 +152,7 @@ impl Public {
     }
 
     fn blind(&self, py: Python<'_>, blinding: &Blinding) -> Result<Self> {
-        detached(py, || Self::new(false, self.0.blind(&blinding.0)?))
+        detached(py, self.0.set(), || Self::new(false, self.0.blind(&blinding.0)?))
     }
 }
 

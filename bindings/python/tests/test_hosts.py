@@ -1,4 +1,4 @@
-"""The package inside processes that import it twice, run two interpreters, or lack memory."""
+"""The package inside processes that import it twice, run two interpreters, end, or lack memory."""
 
 import sys
 
@@ -42,6 +42,32 @@ def test_each_interpreter_raises_its_own_errors(order):
     pytest.importorskip("_testcapi")
     script = "import sys, _testcapi; code, other = sys.argv[1], _testcapi.run_in_subinterp; "
     assert run_python(script + order, CATCH).split() == CAUGHT * 2
+
+
+def test_python_may_end_while_daemon_threads_are_in_calls():
+    # Python ends such a thread with `pthread_exit` when its call returns, which unwinds our frames.
+    script = """
+import threading, time
+from csidh_nike import SecretKey
+
+key = SecretKey.generate("csidh-512")
+
+def work():
+    while True:
+        key.exchange(key.public_key())
+
+class OutlivesTheThreads:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+
+last = OutlivesTheThreads()
+for _ in range(4):
+    threading.Thread(target=work, daemon=True).start()
+time.sleep(0.05)
+print("ending")
+"""
+    for _ in range(5):
+        assert run_python(script) == "ending"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it relies on Linux's limit on address space")

@@ -6,7 +6,7 @@ use csidh_nike::__shared::HighctidhSize;
 use csidh_nike::hazmat::Curve;
 
 use crate::call::{computing, reporting};
-use crate::ctidh::{find_size, sample};
+use crate::ctidh::{find_size, sample, set_of_size};
 use crate::failure::{Failure, Result};
 use crate::objects::{csidh_ctidh_curve, csidh_error};
 use crate::pointers::{bytes, copy_out, get, put};
@@ -25,7 +25,7 @@ pub unsafe extern "C" fn csidh_ctidh_curve_from_bytes(
     error: *mut csidh_error,
 ) -> i32 {
     unsafe {
-        computing(error, || {
+        computing(error, set_of_size(size), || {
             put("curve", curve, find_size(size)?.read_peer(bytes("data", data, data_len)?)?)
         })
     }
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn csidh_ctidh_act(
     error: *mut csidh_error,
 ) -> i32 {
     unsafe {
-        computing(error, || {
+        computing(error, set_of_size(size), || {
             let size = find_size(size)?;
             let curve =
                 if curve.is_null() { &Curve::base(size.set()?) } else { get("curve", curve)? };

@@ -1,5 +1,7 @@
 //! The exchange, and what its result gives.
 
+use csidh_nike::__shared::SecretKey;
+
 use crate::call::{computing, reporting};
 use crate::failure::Failure;
 use crate::objects::{csidh_error, csidh_public_key, csidh_secret_key, csidh_shared_secret};
@@ -16,7 +18,7 @@ pub unsafe extern "C" fn csidh_diffie_hellman(
     error: *mut csidh_error,
 ) -> i32 {
     unsafe {
-        computing(error, || {
+        computing(error, get("key", key).map(SecretKey::set), || {
             put("shared", shared, get("key", key)?.diffie_hellman(get("peer", peer)?)?)
         })
     }

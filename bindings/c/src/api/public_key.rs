@@ -6,8 +6,8 @@ use csidh_nike::__shared::PublicKey;
 use csidh_nike::{BlindingKey, ParameterSet};
 
 use super::{find_family, find_key_space, find_set, key_space_or_default, number_of, read_seed};
-use crate::call::{computing, random_seed, reporting};
-use crate::ctidh::find_size;
+use crate::call::{computing, computing_on_file, random_seed, reporting};
+use crate::ctidh::{find_size, set_of_size};
 use crate::objects::{csidh_blinding_key, csidh_error, csidh_public_key};
 use crate::pointers::{bytes, copy_out, copy_text_out, get, put, store};
 
@@ -22,7 +22,7 @@ pub unsafe extern "C" fn csidh_public_key_from_bytes(
     error: *mut csidh_error,
 ) -> i32 {
     unsafe {
-        computing(error, || {
+        computing(error, find_set(set), || {
             let (family, set) = (find_family(family)?, find_set(set)?);
             put("key", key, PublicKey::from_bytes_in(family, set, bytes("data", data, data_len)?)?)
         })
@@ -41,7 +41,7 @@ pub unsafe extern "C" fn csidh_public_key_from_highctidh(
     error: *mut csidh_error,
 ) -> i32 {
     unsafe {
-        computing(error, || {
+        computing(error, set_of_size(size), || {
             let (size, data) = (find_size(size)?, bytes("data", data, data_len)?);
             put("key", key, PublicKey::from_highctidh(size, data)?)
         })
@@ -69,9 +69,9 @@ pub unsafe extern "C" fn csidh_public_key_from_pem(
     error: *mut csidh_error,
 ) -> i32 {
     unsafe {
-        computing(error, || {
-            put("key", key, PublicKey::from_pem(bytes("text", text.cast(), text_len)?)?)
-        })
+        let text = || bytes("text", text.cast(), text_len);
+        let find_set = || Ok(PublicKey::set_of_pem(text()?)?);
+        computing_on_file(error, find_set, || put("key", key, PublicKey::from_pem(text()?)?))
     }
 }
 
@@ -141,7 +141,7 @@ pub unsafe extern "C" fn csidh_public_key_blind(
     error: *mut csidh_error,
 ) -> i32 {
     unsafe {
-        computing(error, || {
+        computing(error, get("key", key).map(PublicKey::set), || {
             put("blinded", blinded, get("key", key)?.blind(get("blinding_key", blinding_key)?)?)
         })
     }

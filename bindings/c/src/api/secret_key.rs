@@ -5,9 +5,9 @@ use core::ffi::c_char;
 use csidh_nike::__shared::SecretKey;
 use csidh_nike::ParameterSet;
 
-use super::{find_family, find_key_space, key_space_or_default, number_of, read_seed};
-use crate::call::{computing, random_seed, reporting};
-use crate::ctidh::find_size;
+use super::{find_family, find_key_space, find_set, key_space_or_default, number_of, read_seed};
+use crate::call::{computing, computing_on_file, random_seed, reporting};
+use crate::ctidh::{find_size, set_of_size};
 use crate::objects::{csidh_error, csidh_public_key, csidh_secret_key};
 use crate::pointers::{bytes, copy_text_out, get, put, store};
 
@@ -23,7 +23,7 @@ pub unsafe extern "C" fn csidh_secret_key_generate(
     error: *mut csidh_error,
 ) -> i32 {
     unsafe {
-        computing(error, || {
+        computing(error, find_set(set), || {
             let (family, space) = (find_family(family)?, key_space_or_default(set, key_space)?);
             put("key", key, SecretKey::from_seed(family, space, &*random_seed()?)?)
         })
@@ -45,7 +45,7 @@ pub unsafe extern "C" fn csidh_secret_key_from_seed(
     error: *mut csidh_error,
 ) -> i32 {
     unsafe {
-        computing(error, || {
+        computing(error, find_set(set), || {
             let (family, space) = (find_family(family)?, find_key_space(set, key_space)?);
             put("key", key, SecretKey::from_seed(family, space, read_seed(seed, seed_len)?)?)
         })
@@ -61,8 +61,10 @@ pub unsafe extern "C" fn csidh_secret_key_from_pem(
     error: *mut csidh_error,
 ) -> i32 {
     unsafe {
-        computing(error, || {
-            let secret = SecretKey::from_pem(bytes("text", text.cast(), text_len)?)?;
+        let text = || bytes("text", text.cast(), text_len);
+        let find_set = || Ok(SecretKey::from_pem(text()?)?.set());
+        computing_on_file(error, find_set, || {
+            let secret = SecretKey::from_pem(text()?)?;
             // The first such call validates the stored public key and records that in the secret
             // key. It is made now, so that no function ever writes through a `const` pointer.
             secret.public_key();
@@ -83,7 +85,7 @@ pub unsafe extern "C" fn csidh_secret_key_from_highctidh(
     error: *mut csidh_error,
 ) -> i32 {
     unsafe {
-        computing(error, || {
+        computing(error, set_of_size(size), || {
             let (size, data) = (find_size(size)?, bytes("data", data, data_len)?);
             put("key", key, SecretKey::from_highctidh(size, data)?)
         })
@@ -115,7 +117,11 @@ pub unsafe extern "C" fn csidh_secret_key_public_key(
     error: *mut csidh_error,
 ) -> i32 {
     // A key that was read from a forged file finds its public key by an action.
-    unsafe { computing(error, || put("public_key", public_key, get("key", key)?.public_key())) }
+    unsafe {
+        computing(error, get("key", key).map(SecretKey::set), || {
+            put("public_key", public_key, get("key", key)?.public_key())
+        })
+    }
 }
 
 /// Writes the name of the key's parameter set.

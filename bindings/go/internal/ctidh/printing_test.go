@@ -61,3 +61,28 @@ func TestALogShowsNoPrivateKey(t *testing.T) {
 		t.Error("the log shows the key")
 	}
 }
+
+// Programs on highctidh store their keys with encoding/json, which calls MarshalText. The JSON handler
+// of slog hands a struct to that same encoder, so docs/migrating.md names this one exception.
+func TestOnlyJSONShowsAKeyInAnExportedField(t *testing.T) {
+	type key = PrivateKey[Size512]
+	secret := GeneratePrivateKey[Size512](rand.Reader)
+	for _, c := range []struct {
+		holder any
+		inJSON bool
+	}{
+		{struct{ Key *key }{secret}, true},
+		{[]*key{secret}, true},
+		{struct{ key *key }{secret}, false},
+		{struct {
+			Key *key `json:"-"`
+		}{secret}, false},
+	} {
+		var text, json strings.Builder
+		slog.New(slog.NewTextHandler(&text, nil)).Info("loaded", "holder", c.holder)
+		slog.New(slog.NewJSONHandler(&json, nil)).Info("loaded", "holder", c.holder)
+		if shows(text.String(), secret.Bytes()) || shows(json.String(), secret.Bytes()) != c.inJSON {
+			t.Errorf("%T is not logged as the manual says", c.holder)
+		}
+	}
+}

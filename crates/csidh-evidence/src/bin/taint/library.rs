@@ -96,6 +96,7 @@ fn any_set(set: AnySet) -> Result<(), Error> {
         SharedCurve::new(&key, &peer)?.blind(&BlindingKey::from(&key))
     })?;
     assert_secret(shared.as_bytes());
+    case("that curve read as a public key", || PublicKey::from_bytes_in(set, shared.as_bytes()))?;
     let hash = case("shared curves of highctidh and CIRCL", || {
         let raw = highctidh::shared_curve_to_bytes(&shared)?;
         highctidh::hash_shared_curve(&circl::shared_curve_from_bytes(set, raw.as_bytes())?)
