@@ -1,8 +1,8 @@
 //! The stack that key generation, validation and an exchange use on each set's default key space.
 //!
 //! `cargo bench --bench stack --features all-sets [-- FILTER...]`, on Linux. The stack is painted
-//! before each operation, and the deepest changed byte is found afterwards. The run fails if a set
-//! misses its documented limit.
+//! before each operation, and the deepest changed byte is found afterwards. Each figure is the largest
+//! among this processor's backends. The run fails if a set misses its documented limit.
 
 #[path = "common/painted_stack.rs"]
 mod painted_stack;
@@ -10,6 +10,7 @@ mod painted_stack;
 use std::error::Error;
 use std::{env, io, thread};
 
+use csidh_fp::Backend;
 use csidh_nike::{AnySet, ParameterSet, PublicKey, SecretKey};
 
 use crate::painted_stack::{PAINT, run_on_paint};
@@ -40,9 +41,9 @@ fn on_thread<T: Send>(stack: usize, work: impl FnOnce() -> Outcome<T> + Send) ->
     })
 }
 
-fn report(set: AnySet) -> Outcome<()> {
-    let (space, limit) = (set.default_key_space(), limit(set));
-    let (secret, generation) = measure(|| SecretKey::from_seed(space, &[1; 32]))?;
+/// The depths of key generation, validation and an exchange on the backend that is in use.
+fn depths(set: AnySet) -> Outcome<[usize; 3]> {
+    let (secret, generation) = measure(|| SecretKey::from_seed(set.default_key_space(), &[1; 32]))?;
     let secret = secret?;
     let public = secret.public_key();
     let (peer, validation) = measure(|| PublicKey::from_bytes_in(set, public.as_bytes()))?;
@@ -50,15 +51,28 @@ fn report(set: AnySet) -> Outcome<()> {
     let (shared, exchange) = measure(|| secret.diffie_hellman(&peer))?;
     shared?;
 
-    let depths = [generation, validation, exchange, limit];
-    let columns = depths.map(|bytes| bytes.div_ceil(KIB).to_string()).join(" | ");
-    println!("| `{set}` | `{}` | {columns} |", space.name());
-    if depths.iter().any(|&depth| depth > limit) {
-        return Err(format!("{set} uses more than {} KiB of stack", limit / KIB).into());
+    let depths = [generation, validation, exchange];
+    if depths.iter().any(|&depth| depth > limit(set)) {
+        return Err(
+            format!("{set} uses {depths:?} bytes of stack, which is above its limit").into()
+        );
     }
     // Check that an exchange also fits on a real thread with this much stack, part of which the
     // thread needs for itself. If it does not fit, the overflow ends the process.
-    on_thread(limit, || Ok(secret.diffie_hellman(&peer).map(drop)?))
+    on_thread(limit(set), || Ok(secret.diffie_hellman(&peer).map(|_| depths)?))
+}
+
+fn report(set: AnySet) -> Outcome<()> {
+    let mut most = [0; 3];
+    for backend in Backend::supported() {
+        backend.force().expect("it is supported");
+        let depths = depths(set).map_err(|error| format!("{}: {error}", backend.name()))?;
+        most = std::array::from_fn(|i| most[i].max(depths[i]));
+    }
+    let columns = most.map(|bytes| bytes.div_ceil(KIB).to_string()).join(" | ");
+    let (space, limit) = (set.default_key_space().name(), limit(set) / KIB);
+    println!("| `{set}` | `{space}` | {columns} | {limit} |");
+    Ok(())
 }
 
 fn main() -> Outcome<()> {

@@ -233,6 +233,12 @@ pub(crate) fn require_length(expected: usize, found: usize) -> Result<(), Error>
     }
 }
 
+/// Writes the verdict on a curve, and its reason. With `{:#}` the caller supplies its own verdict.
+fn invalid(f: &mut fmt::Formatter<'_>, reason: &str) -> fmt::Result {
+    let verdict = if f.alternate() { "" } else { "not a valid key of this set: " };
+    write!(f, "{verdict}{reason}")
+}
+
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -244,16 +250,12 @@ impl Display for Error {
                     (true, false) => ", as in a plain key; a plain key cannot meet a hybrid one",
                 })
             }
-            Self::NotReduced => f.write_str("the curve's coefficient is not below the prime"),
-            Self::Singular => f.write_str("the curve is singular: its coefficient is 2 or -2"),
-            Self::Ordinary => f.write_str("the curve is not supersingular"),
-            Self::Floor => {
-                f.write_str("the curve lies on the floor, and this set uses the surface")
-            }
-            Self::Surface => f.write_str(
-                "the curve has three points of order 2, as on the surface, and this set uses the floor",
-            ),
-            Self::OtherOrbit => f.write_str("the curve lies in the other orbit of the surface"),
+            Self::NotReduced => invalid(f, "the curve's coefficient is not below the prime"),
+            Self::Singular => invalid(f, "the curve is singular, since its coefficient is 2 or -2"),
+            Self::Ordinary => invalid(f, "the curve is not supersingular"),
+            Self::Floor => invalid(f, "the curve is not on the surface"),
+            Self::Surface => invalid(f, "the curve is not on the floor"),
+            Self::OtherOrbit => invalid(f, "the curve lies in the other orbit of the surface"),
             Self::BaseCurve => f.write_str(
                 "the base curve cannot be a public key, and a secret key cannot be all zero",
             ),

@@ -180,7 +180,11 @@ impl<P: ParameterSet> TryFrom<&Curve<P>> for PublicKey<P> {
         refuse_toy(curve.set)?;
         // Safe to reveal: no public key is the base curve. The comparison takes constant time, because
         // a mix network reads its shared curves as public keys in order to blind them.
-        if reveal_verdict(curve.is_base()) { Err(Error::BaseCurve) } else { Ok(Self::publish(curve)) }
+        if reveal_verdict(curve.is_base()) {
+            Err(Error::BaseCurve)
+        } else {
+            Ok(Self::publish(curve))
+        }
     }
 }
 

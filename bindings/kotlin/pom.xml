@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>csidh</groupId>
   <artifactId>csidh</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>CSIDH, the non-interactive post-quantum key exchange, for Android and the JVM</description>
 
   <properties>

@@ -8,7 +8,7 @@ use csidh_cli::{Contents, Malformed, exponents_vartime, key_file};
 use csidh_nike::{AnySet, SecretKey};
 
 const LIMIT: i16 = 1000;
-const DEGREES: usize = 3;
+const DEGREES: [u32; 3] = [3, 5, 7];
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     match key_file(file, None) {
@@ -35,9 +35,9 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     }
     let [one, several] = [false, true].map(|several| {
         let read = vectors(file, several).inspect_err(|message| assert_printable(message)).ok()?;
-        assert!(read.iter().all(|vector| !vector.is_empty()) && (several || read.len() == 1));
+        assert!(read.iter().all(|vector| (1..=DEGREES.len()).contains(&vector.len())) && (several || read.len() == 1));
         assert!(read.concat().iter().all(|value| value.abs() <= LIMIT));
-        assert_eq!(vectors(format!("{read:#?}").as_bytes(), several).as_ref(), Ok(&read));
+        assert_eq!(vectors(format!("{read:?}").as_bytes(), several).as_ref(), Ok(&read));
         Some(read.concat())
     });
     // The flag only groups the exponents.
@@ -45,8 +45,8 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
 });
 
 fn vectors(file: &[u8], several: bool) -> Result<Vec<Vec<i16>>, String> {
-    let read = exponents_vartime(file, DEGREES, several)?;
-    Ok(read.places.iter().map(|(_, range)| read.values[range.clone()].to_vec()).collect())
+    let read = exponents_vartime(file, &DEGREES, several)?;
+    Ok(read.iter().map(|(_, vector)| vector.to_vec()).collect())
 }
 
 fn assert_reads(text: &str, bytes: &[u8]) {

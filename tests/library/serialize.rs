@@ -31,7 +31,10 @@ fn a_key_is_validated_on_the_way_in() {
     let typed = |value: Value| from_value::<PublicKey<Csidh512>>(value).unwrap_err().to_string();
     let any = |value: Value| from_value::<PublicKey<AnySet>>(value).unwrap_err().to_string();
     let (valid, ordinary) = (hex(ALICE.public_key()), curve("csidh-512", "its successor"));
-    assert_eq!(typed(json!(hex(&ordinary))), "the curve is not supersingular");
+    assert_eq!(
+        typed(json!(hex(&ordinary))),
+        "not a valid key of this set: the curve is not supersingular"
+    );
     assert_eq!(typed(json!("00".repeat(999))), "wrong length: expected 64 bytes, found 999");
     assert_eq!(typed(json!(format!("{valid}0"))), "the public key is not in hex");
     assert_eq!(typed(json!("zz".repeat(64))), "the public key is not in hex");

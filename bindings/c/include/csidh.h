@@ -96,7 +96,7 @@
 // A hybrid secret key holds an X25519 public key that is not its own.
 #define CSIDH_ERROR_INCONSISTENT 32
 
-// The curve has three points of order 2, as on the surface, and the set uses the floor.
+// The curve is not on the floor, which the set uses.
 #define CSIDH_ERROR_SURFACE 37
 
 // A pointer is null.

@@ -52,7 +52,7 @@ pub const CSIDH_ERROR_PLAIN_KEY: i32 = 30;
 pub const CSIDH_ERROR_SMALL_ORDER: i32 = 31;
 /// A hybrid secret key holds an X25519 public key that is not its own.
 pub const CSIDH_ERROR_INCONSISTENT: i32 = 32;
-/// The curve has three points of order 2, as on the surface, and the set uses the floor.
+/// The curve is not on the floor, which the set uses.
 pub const CSIDH_ERROR_SURFACE: i32 = 37;
 /// A pointer is null.
 pub const CSIDH_ERROR_NULL: i32 = 1001;

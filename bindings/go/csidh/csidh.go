@@ -51,7 +51,11 @@ func call(function func(*C.csidh_error) C.int32_t) error {
 	if function(&report) == C.CSIDH_OK {
 		return nil
 	}
-	return &Error{Code: int(report.code), Message: C.GoString(&report.message[0])}
+	message := C.GoString(&report.message[0])
+	if report.code == C.CSIDH_ERROR_UNKNOWN_SET {
+		message += moreSets
+	}
+	return &Error{Code: int(report.code), Message: message}
 }
 
 // mustCall is call for a function that fails only for an empty or wiped key, or for lack of memory.

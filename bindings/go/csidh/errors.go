@@ -30,7 +30,7 @@ var (
 	ErrOrdinary          = kind(C.CSIDH_ERROR_ORDINARY, "the curve is not supersingular")
 	ErrFloor             = kind(C.CSIDH_ERROR_FLOOR, "the curve lies on the floor, and the set uses the surface")
 	ErrOtherOrbit        = kind(C.CSIDH_ERROR_OTHER_ORBIT, "the curve lies in the surface's other orbit")
-	ErrSurface           = kind(C.CSIDH_ERROR_SURFACE, "the curve has three points of order 2, as on the surface, and the set uses the floor")
+	ErrSurface           = kind(C.CSIDH_ERROR_SURFACE, "the curve is not on the floor, which the set uses")
 	ErrBaseCurve         = kind(C.CSIDH_ERROR_BASE_CURVE, "a public key would be the base curve, or a secret is all zero")
 	ErrMontgomeryForm    = kind(C.CSIDH_ERROR_MONTGOMERY_FORM, "the bytes are a key in highctidh's encoding, and ours was expected")
 	ErrNotMontgomeryForm = kind(C.CSIDH_ERROR_NOT_MONTGOMERY_FORM, "the bytes are a key in our encoding, and highctidh's was expected")

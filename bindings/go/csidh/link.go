@@ -7,3 +7,6 @@ package csidh
 // #cgo pkg-config: csidh-static
 // #cgo linux LDFLAGS: -static-libgcc
 import "C"
+
+// moreSets ends the message about a set that is not linked.
+const moreSets = "; libcsidh's Cargo features choose the sets"

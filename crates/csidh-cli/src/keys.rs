@@ -53,17 +53,21 @@ impl Format {
 /// Reads a secret or public key, which must belong to `set` if one is given. Hex, base64 and raw
 /// bytes are always read as a public key.
 pub(crate) fn any(input: &Input, set: Option<AnySet>) -> Result<Key> {
-    let raw_len = names::set_or_default(set).ok().map(|set| raw_public_len(input, set));
     let or_decimal = |failure| explain::decimal(failure, input.bytes());
-    let key = match contents(input, raw_len).map_err(or_decimal)? {
+    let key = match contents(input, raw_public_len(input, set)).map_err(or_decimal)? {
         Contents::Pem(text) if is_secret_pem(&text) => Key::Secret(secret(input)?),
         Contents::Pem(text) => {
             let key =
-                PublicKey::from_pem(&text).map_err(|error| refuse_pem(input, error, &text))?;
+                PublicKey::from_pem(&text).map_err(|error| match PublicKey::set_of_pem(&text) {
+                    Ok(set) => input.refuse(explain::invalid("public key", set, error)),
+                    Err(_) => refuse_pem(input, error, &text),
+                })?;
             Key::Public(key)
         }
         Contents::Decoded(bytes, _) | Contents::Raw(bytes) => {
-            let set = names::set_or_default(set)?;
+            let set = set.or_else(|| names::set_of_length(bytes.len()));
+            let set =
+                set.ok_or_else(|| or_decimal(input.refuse(explain::unknown_length(&bytes))))?;
             let is_hybrid = bytes.len() == Family::Hybrid.public_len(set);
             let family = if is_hybrid { Family::Hybrid } else { Family::Plain };
             let key = PublicKey::from_bytes_in(family, set, &bytes);
@@ -82,12 +86,24 @@ pub(crate) fn any(input: &Input, set: Option<AnySet>) -> Result<Key> {
 
 /// Returns the length that this file must have to be read as a public key in raw bytes.
 ///
-/// A plain key in base64 can be as long as a raw hybrid key, so a file that looks like text is
-/// never read as a raw hybrid key.
-fn raw_public_len(input: &Input, set: AnySet) -> usize {
-    let (bytes, hybrid_len) = (input.bytes(), Family::Hybrid.public_len(set));
-    let is_hybrid = bytes.len() == hybrid_len && !set.is_toy() && !looks_like_text(bytes);
-    if is_hybrid { hybrid_len } else { set.curve_len() }
+/// Text can be as long as raw bytes: a plain key in base64 as a hybrid key, and one set's hex as the
+/// next set's key. So text is never read as raw bytes, unless it is as long as a curve of a named set.
+fn raw_public_len(input: &Input, set: Option<AnySet>) -> Option<usize> {
+    let len = input.bytes().len();
+    let is_raw = match set {
+        Some(set) => {
+            !set.is_toy()
+                && len == Family::Hybrid.public_len(set)
+                && !looks_like_text(input.bytes())
+        }
+        None => match key_file(input.bytes(), None) {
+            Ok(Contents::Pem(_)) => false,
+            Ok(Contents::Decoded(bytes, _)) if names::set_of_length(bytes.len()).is_some() => false,
+            Err(Malformed::Binary) => true,
+            _ => names::set_of_length(len).is_some() && !looks_like_text(input.bytes()),
+        },
+    };
+    if is_raw { Some(len) } else { set.map(AnySet::curve_len) }
 }
 
 pub(crate) fn public(input: &Input, set: Option<AnySet>) -> Result<PublicKey> {

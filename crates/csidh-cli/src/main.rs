@@ -31,9 +31,9 @@ use crate::workers::{STACK_BYTES, wiping};
 
 const AFTER_HELP: &str = "\
 Example:
-  csidh keygen --hybrid --params csidh-4096 -o alice.key
+  csidh keygen -o alice.key
   csidh pubkey alice.key -o alice.pub
-  csidh derive --secret alice.key --peer bob.pub
+  csidh derive --secret alice.key --peer bob.pub -o shared.hex
 
 A file named - is standard input. `csidh list` names the sets, key spaces and evaluators.
 CSIDH_BACKEND=portable in the environment turns the assembly off.

@@ -1,14 +1,16 @@
 //! Resolves names on the command line to sets, key spaces and evaluators.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use csidh_nike::__shared::Family;
 use csidh_nike::hazmat::Exponents;
 use csidh_nike::{AnySet, KeySpace, ParameterSet};
 use csidh_plan::Evaluator;
 
 use crate::failure::{Failure, Result};
 
-/// The set that is meant when none is named. This never changes.
-const DEFAULT_SET: &str = "csidh-512";
+/// The sets whose public keys are recognised by their length alone. Other sets have those lengths too,
+/// so this list never changes.
+const KNOWN_BY_LENGTH: [&str; 4] = ["csidh-512", "csidh-1024", "csidh-2048", "csidh-4096"];
 
 pub(crate) fn set_names() -> impl Iterator<Item = &'static str> {
     AnySet::all().map(AnySet::name)
@@ -28,10 +30,33 @@ pub(crate) fn evaluator_parser() -> PossibleValuesParser {
     PossibleValuesParser::new(evaluator_names())
 }
 
-pub(crate) fn set_or_default(set: Option<AnySet>) -> Result<AnySet> {
-    set.or_else(|| AnySet::from_name(DEFAULT_SET).ok()).ok_or_else(|| {
-        Failure::Usage(format!("this build lacks {DEFAULT_SET}; name a set with --params"))
+/// Returns the set that `--params` named, or else the command's default.
+pub(crate) fn set_or(set: Option<AnySet>, default: &str) -> Result<AnySet> {
+    set.or_else(|| AnySet::from_name(default).ok()).ok_or_else(|| {
+        Failure::Usage(format!("this build lacks {default}; name a set with --params"))
     })
+}
+
+pub(crate) fn sets_known_by_length() -> impl Iterator<Item = AnySet> {
+    KNOWN_BY_LENGTH.into_iter().flat_map(AnySet::from_name)
+}
+
+/// The set of a plain or hybrid public key of this length, if nothing else names one.
+pub(crate) fn set_of_length(len: usize) -> Option<AnySet> {
+    sets_known_by_length()
+        .find(|&set| [set.curve_len(), Family::Hybrid.public_len(set)].contains(&len))
+}
+
+/// What a set is estimated to withstand. `docs/choosing-a-set.md` has the sources.
+pub(crate) fn strength(set: AnySet) -> &'static str {
+    match set.bits() {
+        _ if set.is_toy() => "none",
+        4000.. => "estimated to withstand quantum computers (NIST level 1)",
+        3000.. => "may withstand quantum computers (NIST level 1 by one estimate)",
+        2000.. => "disputed against quantum computers (a step towards NIST level 1)",
+        1000.. => "classical; estimated to be below NIST level 1 against quantum computers",
+        _ => "classical; estimated to be well below NIST level 1 against quantum computers",
+    }
 }
 
 /// Returns the key space called `name`. Without a name, returns one that `evaluator` can run,

@@ -88,6 +88,28 @@ pub(crate) fn create(path: &Path, private: bool) -> io::Result<File> {
     options.write(true).create_new(true).open(path)
 }
 
+/// Opens what [`is_stream`] accepts. On Unix it may be a file, whose contents must stay. On Windows,
+/// appending would give up the right to write, which a pipe needs.
+pub(crate) fn open_stream(path: &Path) -> io::Result<File> {
+    File::options().write(true).append(cfg!(unix)).open(path)
+}
+
+/// Waits until a file is stored.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        // There `sync_all` also flushes the drive's own cache, which a network share cannot do.
+        #[cfg(target_vendor = "apple")]
+        Err(error)
+            if [nix::libc::ENOTSUP, nix::libc::ENOTTY, nix::libc::EINVAL]
+                .map(Some)
+                .contains(&error.raw_os_error()) =>
+        {
+            Ok(nix::unistd::fsync(file)?)
+        }
+        outcome => outcome,
+    }
+}
+
 /// The operating system's message for an error, without the error number.
 pub(crate) fn reason(error: &io::Error) -> String {
     let text = error.to_string();

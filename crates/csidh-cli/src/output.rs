@@ -45,8 +45,7 @@ enum Destination {
 }
 
 impl Output {
-    /// Checks the destination now, so that a mistake is reported before any slow work. A file
-    /// that a secret is redirected into becomes private at once.
+    /// Checks the destination now, so that a mistake is reported before any slow work.
     pub(crate) fn new(path: Option<&Path>, secrecy: Secrecy) -> Result<Self> {
         let is_stdout =
             |path: &Path| os::is_dash(path) || STDOUT_PATHS.iter().any(|own| path == *own);
@@ -57,7 +56,7 @@ impl Output {
                     refuse_terminal(&stdout, secrecy)?;
                 }
                 if secrecy.is_secret() {
-                    guard::make_private(&stdout).map_err(stdout_failure)?;
+                    guard::prepare(&stdout).map_err(stdout_failure)?;
                 }
                 Destination::Stdout
             }
@@ -70,7 +69,11 @@ impl Output {
             Some(path) if path.symlink_metadata().is_ok() => {
                 return Err(file_failure(path, &ErrorKind::AlreadyExists.into()));
             }
-            Some(path) => Destination::NewFile(path.to_owned()),
+            Some(path) => {
+                // With the final dot, a file in the folder's place fails too.
+                folder_of(path).join(".").metadata().map_err(|error| file_failure(path, &error))?;
+                Destination::NewFile(path.to_owned())
+            }
         };
         Ok(Self { destination, secrecy })
     }
@@ -78,10 +81,13 @@ impl Output {
     pub(crate) fn write(&self, bytes: &[u8]) -> Result {
         let private = self.secrecy.is_secret();
         let file = match &self.destination {
-            Destination::Stdout => write_stdout(bytes).map_err(stdout_failure)?,
+            Destination::Stdout => write_stdout(bytes, private).map_err(stdout_failure)?,
             Destination::Stream(path) => {
                 let failure = |error| file_failure(path, &error);
-                let mut stream = File::options().append(true).open(path).map_err(failure)?;
+                if private {
+                    guard::make_pipe_private(path).map_err(failure)?;
+                }
+                let mut stream = os::open_stream(path).map_err(failure)?;
                 refuse_terminal(&stream, self.secrecy)?;
                 if private {
                     guard::make_private(&stream).map_err(failure)?;
@@ -113,8 +119,11 @@ fn refuse_terminal(file: &File, secrecy: Secrecy) -> Result {
     Ok(())
 }
 
-fn write_stdout(bytes: &[u8]) -> io::Result<File> {
+fn write_stdout(bytes: &[u8], private: bool) -> io::Result<File> {
     let mut stdout = os::stdout()?;
+    if private {
+        guard::make_private(&stdout)?;
+    }
     if cfg!(windows) && stdout.is_terminal() {
         // The Windows console would interpret raw bytes in its own code page, so write through the
         // standard library, which converts them to UTF-16.
@@ -180,17 +189,20 @@ fn file_failure(path: &Path, error: &io::Error) -> Failure {
 /// over the second. That needs neither hard links nor a rename that refuses to replace, which exFAT
 /// and Android's shared storage lack.
 fn create_whole(path: &Path, private: bool, bytes: &[u8]) -> io::Result<File> {
-    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
     let create = |path: &Path| os::create(path, private);
-    let mut draft = tempfile::Builder::new().prefix(".csidh-").make_in(folder, create)?;
+    let mut draft = tempfile::Builder::new().prefix(".csidh-").make_in(folder_of(path), create)?;
     draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
+    os::sync(draft.as_file())?;
     create(path)?;
     let file = draft.persist(path).inspect_err(|_| drop(fs::remove_file(path)))?;
     // Sync the folder, so that the new name survives a crash. Errors are ignored, because not every
     // system can open a folder and the file is complete anyway.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    let _ = File::open(folder_of(path)).and_then(|folder| os::sync(&folder));
     Ok(file)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@
 
 use std::num::NonZero;
 use std::panic;
-use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, ScopedJoinHandle};
@@ -25,16 +24,16 @@ pub(crate) fn wiping<T>(work: impl FnOnce() -> T) -> T {
 /// files, or else every failure.
 ///
 /// A result is moved between threads, so it must keep any secret on the heap.
-pub(crate) fn for_each_file<T: Send + Sync>(
-    paths: &[PathBuf],
-    work: impl Fn(&Path) -> Result<T> + Sync,
+pub(crate) fn for_each<'a, F: Sync, T: Send + Sync>(
+    files: &'a [F],
+    work: impl Fn(&'a F) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let outcomes = Vec::from_iter(paths.iter().map(|_| OnceLock::new()));
-    let (next, bar) = (AtomicUsize::new(0), progress::bar(paths.len() as u64));
+    let outcomes = Vec::from_iter(files.iter().map(|_| OnceLock::new()));
+    let (next, bar) = (AtomicUsize::new(0), progress::bar(files.len() as u64));
     let take_turns = || {
         let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for turn in turns.take_while(|&turn| turn < paths.len()) {
-            outcomes[turn].get_or_init(|| wiping(|| work(&paths[turn])));
+        for turn in turns.take_while(|&turn| turn < files.len()) {
+            outcomes[turn].get_or_init(|| wiping(|| work(&files[turn])));
             bar.inc(1);
         }
     };
@@ -44,7 +43,7 @@ pub(crate) fn for_each_file<T: Send + Sync>(
         // If the system allows no more threads, the others take their share.
         let spawn =
             |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, take_turns);
-        let helpers = Vec::from_iter((1..cores.min(paths.len())).flat_map(spawn));
+        let helpers = Vec::from_iter((1..cores.min(files.len())).flat_map(spawn));
         take_turns();
         helpers.into_iter().for_each(join);
     });

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use csidh_cli::{Contents, Vectors, exponents_vartime, key_file};
+use csidh_cli::{Contents, exponents_vartime, key_file};
 use csidh_nike::hazmat::{Counts, Curve, Exponents};
 use csidh_nike::rand_core::Rng;
 use csidh_nike::{AnySet, KeySpace, ParameterSet};
@@ -10,14 +10,16 @@ use csidh_plan::Evaluator;
 use num_bigint::BigUint;
 use zeroize::Zeroizing;
 
-use crate::failure::{Failure, Result, warn};
+use crate::failure::{Failure, Result};
 use crate::input::Input;
 use crate::output::{Output, Secrecy, hex_line};
 use crate::{explain, names, os, progress};
 
 const AFTER_HELP: &str = "\
-Exponents follow the set's degrees, ascending; missing ones are zero. With neither --keyspace
-nor --evaluator they may be anything from -1000 to 1000, and the time depends on them.
+Exponents follow the set's degrees, ascending. A column or a table must have one for every
+degree. A single line, or a list in brackets on one line, may leave out the zeros at its end.
+With neither --keyspace nor --evaluator they may be anything from -1000 to 1000, and the time
+depends on them.
 
 Examples:
   echo 1 -2 3 | csidh act --params toy-419
@@ -61,27 +63,11 @@ impl Act {
         let space = self.key_space()?;
         let start = self.start()?;
         let input = Input::read_exponents()?;
-        let Vectors { values, places, title, .. } =
-            exponents_vartime(input.bytes(), set.degrees().len(), self.each_line)
-                .map_err(|error| input.refuse(error))?;
-        let vectors = places
-            .iter()
-            .map(|(line, range)| self.exponents(&input, space, *line, &values[range.clone()]));
+        let read = exponents_vartime(input.bytes(), &Vec::from_iter(set.degrees()), self.each_line)
+            .map_err(|error| input.refuse(error))?;
+        let vectors = read.iter().map(|(line, values)| self.exponents(&input, space, line, values));
         // Every vector is checked before any work is done. Checking is cheap, so nothing is kept.
         vectors.clone().try_for_each(|exponents| exponents.map(drop))?;
-        if let Some((title, line)) = title {
-            if names_degrees_out_of_order(&title, set) {
-                let order = "exponents follow the degrees in ascending order, with none left out";
-                return Err(input.refuse(format_args!("line {line} names other columns; {order}")));
-            }
-            if lacks_an_index_column(&title, &values[places[0].1.clone()]) {
-                let cause = "has no name for the first column, which looks like row numbers";
-                return Err(
-                    input.refuse(format_args!("line {line} {cause}; leave that column out"))
-                );
-            }
-            warn(format_args!("{input}: skipped line {line} as a title"));
-        }
 
         let (output, rng) = (Output::new(None, Secrecy::Public)?, &mut os::rng()?);
         for exponents in vectors {
@@ -132,7 +118,7 @@ impl Act {
         &self,
         input: &Input,
         space: Option<KeySpace<AnySet>>,
-        line: usize,
+        line: u32,
         values: &[i16],
     ) -> Result<Exponents<AnySet>> {
         let exponents = match space {
@@ -151,27 +137,6 @@ impl Act {
     }
 }
 
-/// Whether a title such as `l5,l3` names a degree for each column, but not the set's first ones in
-/// order.
-fn names_degrees_out_of_order(title: &str, set: AnySet) -> bool {
-    let names = title.split([',', ';', ' ', '\t']).filter(|name| !name.is_empty());
-    let degree = |name: &str| {
-        let number: u32 = name.trim_matches(|c: char| !c.is_ascii_digit()).parse().ok()?;
-        set.degrees().find(|&degree| degree == number)
-    };
-    let named: Vec<u32> = names.map(degree).collect::<Option<_>>().unwrap_or_default();
-    named.len() > 1 && !set.degrees().take(named.len()).eq(named)
-}
-
-/// Whether a table looks as pandas prints it: an indented title with a name for each column but the
-/// first, which counts the rows from 0.
-fn lacks_an_index_column(title: &str, first_vector: &[i16]) -> bool {
-    let names = title.split_whitespace().count();
-    title.starts_with([' ', '\t'])
-        && first_vector.len().is_multiple_of(names + 1)
-        && first_vector[0] == 0
-}
-
 fn hex_curve(set: AnySet, text: &str) -> Result<Curve<AnySet>> {
     let Ok(Contents::Decoded(bytes, _)) = key_file(text.as_bytes(), None) else {
         let digits = 2 * set.curve_len();
@@ -179,7 +144,7 @@ fn hex_curve(set: AnySet, text: &str) -> Result<Curve<AnySet>> {
     };
     Curve::from_bytes(set, &bytes).map_err(|error| {
         let other = explain::other_curve(set, &bytes);
-        Failure::about("--curve", other.unwrap_or_else(|| error.to_string()))
+        Failure::about("--curve", other.unwrap_or_else(|| explain::invalid("curve", set, error)))
     })
 }
 
@@ -189,7 +154,8 @@ fn decimal_curve(set: AnySet, text: &str) -> Result<Curve<AnySet>> {
         return Err(Failure::about("--curve", "--decimal needs an integer from 0 to p - 1"));
     };
     bytes.resize(set.curve_len(), 0);
-    Curve::from_bytes(set, &bytes).map_err(|error| Failure::about("--curve", error))
+    Curve::from_bytes(set, &bytes)
+        .map_err(|error| Failure::about("--curve", explain::invalid("curve", set, error)))
 }
 
 /// Turns the line of a curve into a line of JSON. The curve may be secret, so this avoids a JSON

@@ -13,8 +13,8 @@ use crate::{names, progress};
 
 const EXAMPLES: &str = "\
 Examples:
-  csidh blind bob.pub --secret hop.key -o blinded.pub
-  csidh blind bob.pub --seed-file hop.seed --keyspace ctidh";
+  csidh blind bob.pub --seed-file hop.seed --keyspace balanced-224 -o blinded.pub
+  csidh blind bob.pub --secret hop.key -o blinded.secret";
 
 const NEEDS_PLAIN: &str = "holds a hybrid key; blinding needs a plain one";
 
@@ -24,8 +24,8 @@ const NEEDS_PLAIN: &str = "holds a hybrid key; blinding needs a plain one";
 pub(crate) struct Blind {
     /// The public key's file: PEM, hex, base64 or raw bytes
     public: PathBuf,
-    /// Blind with the exponents of this secret key; never use it for `derive` too, as the result
-    /// gives the shared secret away
+    /// Blind with the exponents of this secret key; the result is the curve that `derive --raw`
+    /// prints, so it is written as a secret
     #[arg(long, required_unless_present = "seed_file")]
     #[arg(conflicts_with_all = ["seed_file", "keyspace", "params"])]
     secret: Option<PathBuf>,
@@ -35,7 +35,7 @@ pub(crate) struct Blind {
     /// The seed's key space
     #[arg(long, value_name = "K")]
     keyspace: Option<String>,
-    /// The seed's set [default: the one that a PEM names, else csidh-512]
+    /// The seed's set [default: the one that a PEM or the length gives]
     #[arg(long, value_name = "SET", value_parser = names::set_parser())]
     params: Option<AnySet>,
     /// How to write the result
@@ -48,7 +48,8 @@ pub(crate) struct Blind {
 
 impl Blind {
     pub(crate) fn run(self) -> Result {
-        let output = Output::new(self.output.as_deref(), Secrecy::Public)?;
+        let secrecy = if self.secret.is_some() { Secrecy::Requested } else { Secrecy::Public };
+        let output = Output::new(self.output.as_deref(), secrecy)?;
         let (blinding, public) = self.keys()?;
         let blinded = progress::during(public.set(), || public.blind(&blinding))?;
         self.format.write(&blinded, output)

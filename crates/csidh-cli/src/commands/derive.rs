@@ -15,8 +15,8 @@ use crate::{keys, progress, workers};
 
 const EXAMPLES: &str = "\
 Examples:
-  csidh derive --secret alice.key --peer bob.pub
-  csidh derive --secret alice.key --peer bob.pub --peer carol.pub --context vpn --format base64
+  csidh derive --secret alice.key --peer bob.pub -o shared.hex
+  csidh derive --secret alice.key --peer bob.pub carol.pub --context vpn --format base64 -o vpn.txt
   csidh derive --secret alice.key --peer imported.pub --compat highctidh-dh -o shared.hex";
 
 const CANCELLED: &str = "this key was chosen to cancel yours: the shared curve is the base curve, \
@@ -95,18 +95,30 @@ impl Derive {
         if let [peer] = &self.peer[..] {
             let peer = Input::read(peer)?;
             let secret = self.usable(&own, keys::secret_beside(&own, &peer)?)?;
-            let public = keys::public(&peer, Some(secret.set()))?;
+            let public = Self::peer_of(&secret, &peer)?;
             let result = progress::during(secret.set(), || self.result(&secret, &public, &peer))?;
             return output.write(&result);
         }
         let secret = self.usable(&own, keys::secret(&own)?)?;
-        let lines = workers::for_each_file(&self.peer, |path| {
+        // A validation costs far less than an exchange, so every peer is checked first.
+        let peers = workers::for_each(&self.peer, |path| {
             let peer = Input::read(path)?;
-            let result = self.result(&secret, &keys::public(&peer, Some(secret.set()))?, &peer)?;
-            Ok(named_line(&result, path))
+            Ok((path, Self::peer_of(&secret, &peer)?, peer))
+        })?;
+        let lines = workers::for_each(&peers, |(path, public, file)| {
+            Ok(named_line(&self.result(&secret, public, file)?, path))
         })?;
         // `concat` allocates only once, so no reallocation leaves a copy of the secrets behind.
         output.write(&Zeroizing::new(Vec::from_iter(lines.iter().map(|line| &line[..])).concat()))
+    }
+
+    /// Reads a public key that can meet this secret key.
+    fn peer_of(secret: &SecretKey, file: &Input) -> Result<PublicKey> {
+        let peer = keys::public(file, Some(secret.set()))?;
+        if peer.family() != secret.family() {
+            return Err(file.refuse(secret.family().mismatch()));
+        }
+        Ok(peer)
     }
 
     fn wants_curve(&self) -> bool {

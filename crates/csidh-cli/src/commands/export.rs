@@ -27,7 +27,7 @@ pub(crate) struct Export {
     to: Reader,
     /// The file of a secret or public key
     file: PathBuf,
-    /// The set that the key must belong to [default: the one that a PEM names, else csidh-512]
+    /// The set that the key must belong to [default: the one that a PEM or the length gives]
     #[arg(long, value_name = "SET", value_parser = names::set_parser())]
     params: Option<AnySet>,
     /// How to write the bytes

@@ -151,7 +151,7 @@ impl Import {
         };
         let key = key.map_err(|error| {
             let other = self.other_kind(error, *set).or_else(|| explain::other_curve(*set, bytes));
-            input.refuse(other.unwrap_or_else(|| error.to_string()))
+            input.refuse(other.unwrap_or_else(|| explain::invalid("public key", *set, error)))
         })?;
         if named.is_some() {
             warn("--keyspace has no effect, since a public key has no key space");

@@ -20,13 +20,13 @@ Examples:
   csidh inspect bob.pub
   csidh inspect alice.key --json --exponents";
 
-/// Describe a key: its kind, set, key space and fingerprint
+/// Describe a key: its kind, set, security, key space and fingerprint
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Inspect {
     /// The file of a secret or public key
     file: PathBuf,
-    /// The set that the key must belong to [default: the one that a PEM names, else csidh-512]
+    /// The set that the key must belong to [default: the one that a PEM or the length gives]
     #[arg(long, value_name = "SET", value_parser = names::set_parser())]
     params: Option<AnySet>,
     /// Print JSON
@@ -43,6 +43,8 @@ struct Description<'a> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     hybrid: bool,
     params: &'static str,
+    #[serde(skip)]
+    strength: &'static str,
     keyspace: Option<&'static str>,
     fingerprint: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,13 +77,14 @@ impl Inspect {
             kind,
             hybrid: public.family() == Family::Hybrid,
             params: public.set().name(),
+            strength: names::strength(public.set()),
             keyspace,
             fingerprint: format!("{:x}", base16ct::HexDisplay(&public.fingerprint())),
             exponents: exponents.as_ref().map(Exponents::as_slice),
         };
 
         // Allocate room for the longest output now, as growing it would leave copies of exponents.
-        let mut text = Zeroizing::new(Vec::with_capacity(256 + 8 * public.set().degrees().len()));
+        let mut text = Zeroizing::new(Vec::with_capacity(384 + 8 * public.set().degrees().len()));
         description.write(self.json, &mut text).map_err(Failure::refused)?;
         output.write(&text)
     }
@@ -96,6 +99,7 @@ impl Description<'_> {
         let hybrid = if self.hybrid { "hybrid " } else { "" };
         writeln!(text, "kind:        {hybrid}{} key", self.kind)?;
         writeln!(text, "set:         {}", self.params)?;
+        writeln!(text, "security:    {}", self.strength)?;
         if let Some(keyspace) = self.keyspace {
             writeln!(text, "key space:   {keyspace}")?;
         }

@@ -89,6 +89,7 @@ impl fmt::Display for SetEntry {
             writeln!(f, "a toy that makes no keys")?;
         } else {
             writeln!(f, "{}-byte public keys", self.set.curve_len())?;
+            writeln!(f, "  security: {}", names::strength(self.set))?;
         }
         writeln!(f, "  {:<16} {:>6}  {:<11}  evaluators", "key space", "bits", "rule")?;
         self.keyspaces.iter().try_for_each(|SpaceEntry { name, bits, rule, evaluators, .. }| {

@@ -89,7 +89,7 @@ impl Speed {
     fn subjects_by_set(&self) -> Result<Vec<Vec<Subject>>> {
         if self.params.as_deref() != Some(ALL) {
             let set = self.params.as_deref().map(AnySet::from_name).transpose()?;
-            return Ok(vec![self.subjects(names::set_or_default(set)?)?]);
+            return Ok(vec![self.subjects(names::set_or(set, "csidh-512")?)?]);
         }
         // A set that lacks the named key space or evaluator is left out.
         let sets = AnySet::all().filter(|set| !set.is_toy());

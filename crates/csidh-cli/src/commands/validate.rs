@@ -19,7 +19,7 @@ Examples:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Validate {
-    /// The set that the keys must belong to [default: the one that a PEM names, else csidh-512]
+    /// The set that the keys must belong to [default: the one that a PEM or the length gives]
     #[arg(long, value_name = "SET", value_parser = names::set_parser())]
     params: Option<AnySet>,
     /// The public keys' files: PEM, hex, base64 or raw bytes
@@ -32,7 +32,7 @@ impl Validate {
         input::refuse_second_dash(self.public.iter().map(PathBuf::as_path))?;
         match &self.public[..] {
             [path] => self.check(path),
-            paths => workers::for_each_file(paths, |path| self.check(path)).map(drop),
+            paths => workers::for_each(paths, |path| self.check(path)).map(drop),
         }
     }
 
@@ -55,7 +55,8 @@ fn validate_toy(input: &Input, set: AnySet) -> Result {
     else {
         return Err(input.refuse(Error::ToySet));
     };
-    let curve = Curve::from_bytes(set, &bytes).map_err(|error| input.refuse(error))?;
+    let refuse = |error| input.refuse(explain::invalid("curve", set, error));
+    let curve = Curve::from_bytes(set, &bytes).map_err(refuse)?;
     if curve.as_bytes() == Curve::base(set).as_bytes() {
         return Err(input.refuse(Error::BaseCurve));
     }

@@ -15,3 +15,5 @@ pub(crate) fn refuse_planted(_: &Path) -> io::Result<()> {
 pub(crate) fn make_private(_: &File) -> io::Result<()> {
     Ok(())
 }
+
+pub(crate) use {make_private as prepare, refuse_planted as make_pipe_private};

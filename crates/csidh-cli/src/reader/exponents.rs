@@ -1,182 +1,198 @@
 //! Lists of exponents, in the grammar that `docs/cli.md` states. This is not constant-time.
-
-use std::mem::take;
-use std::ops::Range;
+//!
+//! The count is the check: a cell that is lost or added leaves a vector of the wrong length.
 
 use zeroize::Zeroizing;
 
-const MARKS: [char; 10] = [' ', '\t', ',', ';', '[', '(', '{', ']', ')', '}'];
-const QUOTES: [char; 2] = ['"', '\''];
-const PLACEHOLDERS: [&str; 7] = ["nan", "inf", "infinity", "na", "n/a", "none", "null"];
+/// Each bracket at an even index is closed by the next.
+const BRACKETS: [char; 6] = ['[', ']', '(', ')', '{', '}'];
+const MISSING: [&str; 6] = ["nan", "na", "n/a", "inf", "null", "none"];
 
-/// The vectors of a file. The private fields are the state of the reader.
+/// A refusal names the line and the cause, and repeats no number of the file.
+type Result<T = ()> = std::result::Result<T, String>;
+
 #[derive(Default)]
 pub struct Vectors {
-    pub values: Zeroizing<Vec<i16>>,
-    /// For each vector, its first line and its range in `values`.
-    pub places: Vec<(usize, Range<usize>)>,
-    /// The last line that was skipped as a title, and its number.
-    pub title: Option<(Zeroizing<String>, usize)>,
-    /// The closing brackets that must still come, each with the line of its partner.
-    closers: Vec<(&'static str, usize)>,
-    /// The number of exponents in the current list, or in the current line outside brackets.
-    len: usize,
-    several: bool,
-    has_lists: bool,
-    after_list: bool,
-    field_is_full: bool,
-    /// The line of an empty field, which is an error once an exponent follows.
-    empty: Option<usize>,
-}
-
-/// Reads one vector, or `several`, for a set with this many degrees. No error repeats a number.
-pub fn exponents_vartime(file: &[u8], degrees: usize, several: bool) -> Result<Vectors, String> {
-    let text = crate::text::normalize_vartime(file);
-    let lines = text.lines().zip(1..).filter_map(|(line, at)| Some((without_comment(line)?, at)));
-    let has_tabs = |line: &str| line.contains('\t') && !line.contains([',', ';']);
-    let is_table = lines.clone().any(|(line, _)| has_tabs(line.trim_start()));
-    let mut read = Vectors { several, ..Vectors::default() };
-    read.values.reserve(text.len().div_ceil(2));
-    let (mut doubtful_title, mut in_column, mut gap) = (None, false, None);
-    for (line, at) in lines {
-        let tabs_split = is_table && has_tabs(line);
-        if read.values.is_empty() && is_title(line, tabs_split) {
-            tokens(line).for_each(|token| _ = read.pairs_up(token, at));
-            let mut names = line.split(|c: char| !c.is_alphanumeric() && c != '_');
-            let has_number = names.any(|name| name.starts_with(char::is_numeric));
-            doubtful_title = doubtful_title.or(has_number.then_some(at));
-            (read.title, read.empty) = (Some((line.to_owned().into(), at)), None);
-        } else if line.trim().is_empty() && !tabs_split {
-            gap = gap.or(Some(at));
-        } else {
-            // In a column of numbers, a blank line is an empty field.
-            let is_cell = !several && !line.trim().contains(MARKS);
-            read.empty = read.empty.or(gap.take().filter(|_| in_column && is_cell));
-            in_column = is_cell;
-            read.line(line, at, tabs_split)?;
-        }
-    }
-    if let Some((_, at)) = read.closers.last() {
-        return Err(format!("a bracket on line {at} is never closed"));
-    } else if read.values.is_empty() {
-        return Err("holds no exponents; write 0 for no steps".into());
-    } else if !several && read.has_lists && (2..read.values.len()).contains(&read.places.len()) {
-        return Err(format!("line {} starts a second list; add --each-line", read.places[1].0));
-    } else if !several {
-        read.places = vec![(read.places[0].0, 0..read.values.len())];
-    }
-    match doubtful_title.filter(|_| read.places.iter().any(|(_, range)| range.len() < degrees)) {
-        Some(at) => Err(format!("line {at} may hold an exponent; if it is a title, put # first")),
-        None => Ok(read),
-    }
+    values: Zeroizing<Vec<i16>>,
+    /// The line and the length of each vector.
+    shapes: Vec<(u32, u16)>,
 }
 
 impl Vectors {
-    /// Reads a line that is neither blank nor a title. Its `tabs` may count as commas.
-    fn line(&mut self, line: &str, at: usize, tabs: bool) -> Result<(), String> {
-        let is_mixed = |mark| line.split([mark, '[']).any(|field| words(field).nth(1).is_some());
-        let (mixes_commas, mixes_semicolons, mut before) = (is_mixed(','), is_mixed(';'), [""; 2]);
-        for token in tokens(line) {
-            let has = |fault| Err(format!("line {at} has {fault}"));
-            let (len, word) = (self.len, token.trim_matches(QUOTES));
-            // `1,0;2,0` and `"1,0"` may have decimal commas, and a bare `1.` may number a line.
-            let is_doubtful = (mixes_commas || before[0].starts_with('"') && token.ends_with('"'))
-                && (before[0].ends_with(char::is_numeric) && before[1] == ",")
-                && word.bytes().all(|digit| digit == b'0')
-                || word.ends_with('.') && self.closers.is_empty();
-            before = [before[1], token];
-            match word {
-                _ if !self.pairs_up(token, at) => return has("a bracket with no partner"),
-                _ if token.contains("\"\"") => self.empty = self.empty.or(Some(at)),
-                "" | " " | "\t" if !(tabs && word == "\t") => {}
-                ";" if mixes_semicolons && !self.closers.is_empty() && len > 0 => {
-                    return has("several rows in one list; give each its own brackets");
-                }
-                "," | ";" | "\t" if take(&mut self.field_is_full) => {}
-                "," | ";" | "\t" => self.empty = self.empty.or(Some(at)),
-                "[" | "(" | "{" if len > 0 => return has("a number beside a list"),
-                "[" | "(" | "{" => (self.after_list, self.field_is_full) = (false, false),
-                "]" | ")" | "}" if len == 0 && !self.after_list => return has("an empty list"),
-                ")" if len == 1 && self.field_is_full => return has("(N), which may mean -N"),
-                "]" | ")" | "}" => {
-                    (self.len, self.field_is_full) = (0, true);
-                    (self.has_lists, self.after_list) = (true, true);
-                }
-                _ if self.after_list => return has("a number or a word beside a list"),
-                _ => self.push(integer(word).filter(|_| !is_doubtful), at)?,
+    /// Yields the line and the exponents of each vector.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &[i16])> + Clone {
+        let mut rest = &self.values[..];
+        self.shapes.iter().map_while(move |&(at, len)| Some((at, rest.split_off(..len.into())?)))
+    }
+}
+
+/// An innermost list, or else a line.
+struct Row<'a> {
+    text: &'a str,
+    at: u32,
+    is_list: bool,
+    /// Whether it is a list on one line, or the only line, so that no cell can be lost unseen.
+    is_alone: bool,
+}
+
+/// Reads one vector, or `several`, for a set with these degrees.
+pub fn exponents_vartime(file: &[u8], degrees: &[u32], several: bool) -> Result<Vectors> {
+    let (body, has_title) = without_titles(&crate::text::normalize_vartime(file), degrees)?;
+    let (mut read, full) = (Vectors::default(), degrees.len());
+    let (mut short, mut len, mut rows) = (None, 0, 0);
+    // A vector that grew would leave copies behind.
+    read.values.reserve(if several { body.len() / 2 } else { full + 1 });
+
+    for_each_row(&body, |row| {
+        if several {
+            short.take().map_or(Ok(()), Err)?;
+            len = 0;
+        } else {
+            read.shapes.clear();
+        }
+        rows += 1;
+        for (field, at) in fields(&row) {
+            len += 1;
+            let fault = |why| format!("exponent {len}, on line {}, {why}", at());
+            read.values.push(number(field).map_err(fault)?);
+            if !several && rows > 1 && (len == full + 1 || row.is_list && len > rows) {
+                return Err(fault("may start another vector; if so, add --each-line"));
+            } else if len > full {
+                return Err(fault("is one more than the set has degrees"));
             }
         }
-        if self.closers.is_empty() {
-            self.empty = self.empty.filter(|_| !self.several || self.len == 0);
-            (self.len, self.after_list, self.field_is_full) = (0, false, false);
+        read.shapes.push((row.at, len as u16));
+
+        let first = || read.values.iter().map(|&value| value as u32);
+        let counts = || [0, 1].iter().any(|&from| first().eq(from..from + full as u32));
+        if rows == 1 && !row.is_list && !row.is_alone && (counts() || lists_all(first(), degrees)) {
+            return Err(format!("line {} looks like a header; if not, put rows in [ ]", row.at));
         }
+        let may_be_short = row.is_alone && !has_title && (several || rows == 1);
+        short = (len < full && !may_be_short).then(|| {
+            let rule = "a short one must be a list in brackets on one line, with no title";
+            format!("the vector on line {} has {len} of {full} exponents; {rule}", row.at)
+        });
         Ok(())
-    }
+    })?;
+    let empty = || (rows == 0).then(|| "holds no exponents; write 0 for no steps".into());
+    short.or_else(empty).map_or(Ok(read), Err)
+}
 
-    fn push(&mut self, value: Option<f64>, at: usize) -> Result<(), String> {
-        let end = self.values.len() + 1;
-        let place = if self.several { self.len + 1 } else { end };
-        let fault = |at, why| Err(format!("exponent {place}, on line {at}, {why}"));
-        match (self.empty, value) {
-            (Some(at), _) => return fault(at, "is empty; write 0 for no steps"),
-            (_, Some(value @ -1000.0..=1000.0)) => self.values.push(value as i16),
-            (_, Some(_)) => return fault(at, "is beyond the limit of -1000 to 1000"),
-            (_, None) => return fault(at, "is not a whole number (a comment starts with `# `)"),
+/// Whether these numbers are the degrees, in any order.
+fn lists_all(numbers: impl Iterator<Item = u32> + Clone, degrees: &[u32]) -> bool {
+    numbers.clone().count() == degrees.len()
+        && degrees.iter().all(|&degree| numbers.clone().any(|number| number == degree))
+}
+
+/// Empties comments, fences and titles, and tells whether there was a title.
+fn without_titles(text: &str, degrees: &[u32]) -> Result<(Zeroizing<String>, bool)> {
+    let mut body = Zeroizing::new(String::with_capacity(text.len() + 1));
+    let (mut has_title, mut has_begun) = (false, false);
+    for (line, at) in text.lines().zip(1..) {
+        // After a value, `####` is a cell that was too narrow for its number.
+        let (before, after) = line.split_once('#').unwrap_or((line, ""));
+        let rest = if before.trim().is_empty() { after.trim_start_matches('#') } else { after };
+        let line = if rest.starts_with(|c| c != ' ') { line } else { before.trim_end_matches(' ') };
+        let line = if line.trim_start().starts_with("```") { "" } else { line };
+        // `#word` may be a spreadsheet's error in place of a value, so it counts as a title anywhere.
+        let is_error = line.trim_start().starts_with('#') && !line.contains([',', ';', '\t']);
+        if is_error || !has_begun && is_title(line) {
+            has_title |= line.contains(char::is_alphanumeric);
+            let named = line.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse);
+            if lists_all(named.clone(), degrees) && !named.is_sorted() {
+                return Err(format!("line {at} names the degrees out of ascending order"));
+            }
+            // A title such as `e = [` opens the first list.
+            let is_odd = line.matches(BRACKETS).count() % 2 == 1 || line.ends_with('[');
+            body.extend(line.matches(BRACKETS).filter(|_| is_odd));
+        } else {
+            has_begun |= !line.is_empty();
+            body.push_str(line);
         }
-        match self.places.last_mut() {
-            Some((_, range)) if self.len > 0 => range.end = end,
-            _ => self.places.push((at, end - 1..end)),
+        body.push('\n');
+    }
+    Ok((body, has_title))
+}
+
+/// Whether a line starts with no number, and can hide no row of values.
+fn is_title(line: &str) -> bool {
+    let is_number = |word: &str| word.trim_start_matches('-').starts_with(char::is_numeric);
+    let is_mark = |c: char| !c.is_alphanumeric() && !"_/".contains(c);
+    let mut words = line.split(is_mark).filter(|word| !word.is_empty());
+    let cells = line.split(|c| " \t,;\"'".contains(c)).filter(|cell| !cell.is_empty());
+    let mut pairs = cells.clone().zip(cells.clone().skip(1));
+    cells.count() > 0
+        && !line.contains('#')
+        && !words.clone().next().is_some_and(is_number)
+        && !words.any(|word| MISSING.iter().any(|name| word.eq_ignore_ascii_case(name)))
+        && !pairs.any(|(a, b)| a.rsplit(is_mark).next().is_some_and(is_number) && is_number(b))
+}
+
+fn for_each_row(body: &str, mut take: impl FnMut(Row<'_>) -> Result) -> Result {
+    if !body.contains(BRACKETS) {
+        let mut lines = body.lines().zip(1..).filter(|(line, _)| !line.is_empty());
+        let is_alone = lines.clone().nth(1).is_none();
+        return lines.try_for_each(|(text, at)| take(Row { text, at, is_list: false, is_alone }));
+    }
+    let (mut due, mut has_opened, mut end) = (Vec::new(), false, 1);
+    // Each piece ends with a bracket, or with the end of the last line.
+    for piece in body.split_inclusive(BRACKETS) {
+        let ((text, mark), at) = (piece.split_at(piece.len() - 1), end);
+        end = line_after(text, at);
+        let fault = |at, why| Err(format!("line {at} has {why}"));
+        let kind = BRACKETS.iter().position(|&bracket| mark.starts_with(bracket));
+        let closes = kind.is_some_and(|kind| kind % 2 == 1);
+        if closes && due.pop().map(|(closer, _)| closer) != kind {
+            return fault(end, "a bracket with no partner");
+        } else if let (None, Some(&(_, at))) = (kind, due.last()) {
+            return fault(at, "an unclosed bracket");
+        } else if has_opened && mark == ")" && text.trim().parse::<u32>().is_ok() {
+            return fault(end, "(N), which may mean -N");
+        } else if has_opened && closes {
+            take(Row { text, at, is_list: true, is_alone: at == end })?;
+        } else if let Some(i) = text.find(|c| !" \t\n,;".contains(c)) {
+            return fault(line_after(&text[..i], at), "text beside a list");
+        } else if due.len() > 16 {
+            return fault(end, "brackets that nest too deeply");
         }
-        (self.len, self.field_is_full) = (self.len + 1, true);
-        Ok(())
+        has_opened = !closes;
+        due.extend(kind.filter(|_| has_opened).map(|kind| (kind + 1, end)));
     }
+    Ok(())
+}
 
-    /// Keeps track of brackets. Returns false for a closing one that is not due.
-    fn pairs_up(&mut self, token: &str, at: usize) -> bool {
-        let pair = [("[", "]"), ("(", ")"), ("{", "}")].into_iter().find(|pair| pair.0 == token);
-        self.closers.extend(pair.map(|(_, closer)| (closer, at)));
-        !matches!(token, "]" | ")" | "}") || self.closers.pop_if(|due| due.0 == token).is_some()
+fn line_after(text: &str, first: u32) -> u32 {
+    first + text.matches('\n').count() as u32
+}
+
+/// Splits a row at its one kind of separator, which may also end it. Each field can tell its line.
+fn fields<'a>(
+    &Row { text, at, is_list, .. }: &Row<'a>,
+) -> impl Iterator<Item = (&'a str, impl Fn() -> u32)> {
+    let marks = if is_list { ";," } else { ";\t," };
+    let mark = marks.chars().find(|&mark| text.trim_start().contains(mark));
+    let row = if is_list { text.trim_end() } else { text };
+    let fields = row.split_terminator(move |c: char| mark.map_or(c.is_whitespace(), |m| c == m));
+    let fields = fields.filter(move |field| mark.is_some() || !field.is_empty());
+    fields.chain(row.trim().is_empty().then_some(row)).map(move |field| {
+        let end = field.as_ptr().addr() - text.as_ptr().addr() + field.trim_end().len();
+        (field.trim(), move || line_after(&text[..end], at))
+    })
+}
+
+/// Parses a whole number, which may be quoted. `1.000` and `01` may be parts of a larger one.
+fn number(field: &str) -> std::result::Result<i16, &'static str> {
+    let unquoted = |quote| field.strip_prefix(quote)?.strip_suffix(quote);
+    let word = unquoted("\"").or(unquoted("'")).unwrap_or(field);
+    let negated = word.strip_prefix(['-', '\u{2212}', '\u{2013}']);
+    let digits = negated.or(word.strip_prefix('+')).unwrap_or(word);
+    let is_doubtful = word.ends_with(".000") || matches!(word.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    let is_plain = digits.starts_with(|c: char| c.is_ascii_digit()) && !is_doubtful;
+    match digits.parse::<f64>().ok().filter(|size| is_plain && size.fract() == 0.0) {
+        Some(size @ ..=1000.0) => Ok(if negated.is_some() { -size } else { size } as i16),
+        Some(_) => Err("is beyond the limit of -1000 to 1000"),
+        None if word.is_empty() => Err("is empty; write 0 for no steps"),
+        None => Err("is not a whole number"),
     }
-}
-
-/// Removes a comment, and returns `None` if that or a Markdown fence is the whole line. What a
-/// spreadsheet writes for a bad cell, such as `#N/A` or `####`, stays and so is refused.
-fn without_comment(line: &str) -> Option<&str> {
-    let Some((before, after)) = line.split_once('#') else {
-        return (!line.trim().starts_with("```")).then_some(line);
-    };
-    let cell = after.split([',', ';', '\t', '"']).next()?;
-    let word = cell.split(' ').next()?;
-    let is_field = |mark| before.ends_with(mark) && !word.is_empty() && after.contains(mark);
-    let is_cell = !word.contains(char::is_lowercase) && word.contains(['/', '!', '?'])
-        || word.starts_with('#')
-            && !cell.split(['#', ' ']).any(|w| w.starts_with(char::is_alphabetic))
-        || [',', ';', '\t'].into_iter().any(is_field);
-    if is_cell { Some(line) } else { Some(before.trim_end()).filter(|rest| !rest.is_empty()) }
-}
-
-/// Splits a line into single marks and the words between them.
-fn tokens(line: &str) -> impl Iterator<Item = &str> {
-    let pieces = line.split_inclusive(MARKS).map(|p| p.split_at(p.trim_end_matches(MARKS).len()));
-    pieces.flat_map(<[&str; 2]>::from).filter(|token| !token.is_empty())
-}
-
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(MARKS).map(|word| word.trim_matches(QUOTES)).filter(|word| !word.is_empty())
-}
-
-/// Whether a line's first field starts with a letter, and the line cannot be a row of values.
-fn is_title(line: &str, tabs: bool) -> bool {
-    let first = line.split(|c| c == ',' || c == ';' || c == '\t' && tabs).next();
-    first.and_then(|field| words(field).next()).is_some_and(|w| w.starts_with(char::is_alphabetic))
-        && !words(line).any(|word| PLACEHOLDERS.iter().any(|p| word.eq_ignore_ascii_case(p)))
-        && !words(line).zip(words(line).skip(1)).any(|(a, b)| integer(a).and(integer(b)).is_some())
-}
-
-/// Parses a whole number. `2.000` and the `000` of `2 000` may hold a mark for thousands.
-fn integer(word: &str) -> Option<f64> {
-    let is_doubtful = word.ends_with(".000") || matches!(word.as_bytes(), [b'0', b'0'..=b'9', _]);
-    let size = word.strip_prefix(['\u{2212}', '\u{2013}']).filter(|s| !s.starts_with(['+', '-']));
-    let value = size.map_or(word.parse(), |size| size.parse().map(|size: f64| -size)).ok()?;
-    (value.fract() == 0.0 && !is_doubtful).then_some(value)
 }

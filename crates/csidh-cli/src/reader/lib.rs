@@ -28,6 +28,13 @@ const OTHER_FORMATS: [(&[&str], &str); 5] = [
     (&["-----BEGIN PGP SIGNED"], "a signed mail with no readable key; save the key alone"),
 ];
 
+/// The line prefixes of encrypted files, and the program that decrypts each.
+const ENCRYPTED: [(&str, &str); 3] = [
+    ("age-encryption.org/", "age"),
+    ("-----BEGIN AGE ENCRYPTED FILE", "age"),
+    ("-----BEGIN PGP MESSAGE", "gpg"),
+];
+
 /// What a key file holds.
 pub enum Contents {
     /// One PEM block without the text around it, for the library to parse.
@@ -64,6 +71,23 @@ pub fn key_file(file: &[u8], raw_len: Option<usize>) -> Result<Contents, Malform
         return Ok(Contents::Raw(Zeroizing::new(file.to_vec())));
     }
     key_text(&to_utf8(file))
+        .map_err(|error| if is_openpgp_message(file) { encrypted("gpg") } else { error })
+}
+
+/// Whether a binary file starts with the packet of an encrypted session key, as RFC 9580 has it in
+/// sections 4.2, 5.1 and 5.3: a tag, a length of one or two bytes, and a version.
+fn is_openpgp_message(file: &[u8]) -> bool {
+    matches!(
+        file,
+        [0x84 | 0xc1, _, 3 | 6, ..] | [0x85 | 0xc1, _, _, 3 | 6, ..] | [0x8c | 0xc3, _, 4..=6, ..]
+    )
+}
+
+fn encrypted(program: &str) -> Malformed {
+    Malformed::Other(format!(
+        "is encrypted; decrypt it into a pipe and name the file -, as in \
+         `{program} -d FILE | csidh derive --secret - --peer PEER`"
+    ))
 }
 
 /// The constant-time part of [`key_file`]. It panics unless the text is valid UTF-8.
@@ -72,9 +96,11 @@ pub fn key_text(utf8: &[u8]) -> Result<Contents, Malformed> {
     if text.layout.trim_ascii().is_empty() {
         return Err("is empty".into());
     }
+    let begins = |start: &&str| text.lines().any(|(_, line)| text.has_marker(line.start, start));
+    if let Some((_, program)) = ENCRYPTED.iter().find(|(start, _)| begins(start)) {
+        return Err(encrypted(program));
+    }
     let other_format = || {
-        let begins =
-            |start: &&str| text.lines().any(|(_, line)| text.has_marker(line.start, start));
         let (_, format) = OTHER_FORMATS.iter().find(|(starts, _)| starts.iter().any(begins))?;
         Some(Malformed::Other(format!("holds {format}")))
     };

@@ -62,7 +62,7 @@ fn an_evaluator_alone_finds_its_key_space() {
         let arguments = format!("act --params toy-419 --evaluator {evaluator}");
         assert_eq!(desk.feed(&arguments, "4 3 2").ok(), expected);
     }
-    assert_eq!(desk.feed("act --params toy-419", "steps\n4\n3\n2").remarked("title"), expected);
+    assert_eq!(desk.feed("act --params toy-419", "steps\n4\n3\n2").ok(), expected);
     // The class group has order 27.
     assert_eq!(desk.feed("act --params toy-419 --evaluator vartime", "999 -999").ok(), "0000");
 }
@@ -71,14 +71,14 @@ fn an_evaluator_alone_finds_its_key_space() {
 fn bad_requests_are_refused() {
     let desk = Desk::new();
     let act = |flags, exponents| desk.feed(&format!("act --params toy-419 {flags}"), exponents);
-    act("", "1 2 3 4").refused("4");
+    act("", "1 2 3 4").refused("exponent 4");
     act("", "").refused("no exponents");
     act("", "1001").refused("1000");
     act("", "1 two").refused("exponent 2");
     act("--keyspace oayt", "3").refused("oayt");
     act("--keyspace oayt", "4").refused("would fit under --keyspace");
     act("", "1\t\t1").refused("exponent 2, on line 1, is empty");
-    act("--each-line", "1\t0\n\t-2").refused("exponent 1, on line 2, is empty");
+    act("--each-line", "1\t0\t0\n\t-2\t0").refused("exponent 1, on line 2, is empty");
     act("--keyspace mcr", "-1").refused("mcr");
     act("--keyspace mcr --evaluator oayt", "1").refused("vartime");
     act("--evaluator full-torsion", "1").refused("ctidh");
@@ -94,13 +94,13 @@ fn each_line_gives_one_curve() {
     let act = |flags, lines| desk.feed(&format!("act --params toy-419 --each-line {flags}"), lines);
     // In `toy_graphs.json`, the neighbours of the base curve are 158, 199 and 75.
     let expected = "9e00\nc700\n4b00";
-    assert_eq!(act("", "1\n0 1\n0 0 1").ok(), expected);
+    assert_eq!(act("", "1 0 0\n0 1 0\n0 0 1").ok(), expected);
     assert_eq!(act("--keyspace oayt", "[\n[1],\n\n[0, 1], # five\n[0, 0, 1]\n]\n").ok(), expected);
-    assert_eq!(act("", "\u{feff}a,b,c\r\n1,0,0\r\n0,1,0\r\n0,0,1\r\n").remarked("title"), expected);
-    act("", "1\n\n1 2 3 4").refused("line 3");
-    act("--keyspace oayt", "1\n4").refused("line 2");
-    act("", "1\nnone").refused("line 2");
-    act("", "1\ntitle").refused("line 2");
+    assert_eq!(act("", "\u{feff}a,b,c\r\n1,0,0\r\n0,1,0\r\n0,0,1\r\n").ok(), expected);
+    act("", "1 0 0\n\n1 2 3 4").refused("line 3");
+    act("--keyspace oayt", "[1]\n[4]").refused("line 2");
+    act("", "1 0 0\nnone").refused("line 2");
+    act("", "1 0 0\ntitle").refused("line 2");
     act("", "").refused("no exponents");
 }
 
@@ -109,9 +109,11 @@ fn a_list_may_span_lines() {
     let desk = Desk::new();
     let act = |flags, text| desk.feed(&format!("act --params toy-419 {flags}"), text);
     // In `toy_graphs.json`, the neighbours of the base curve are 158, 199 and 75.
-    for text in
-        ["[[1 0\n  0]\n [0 1\n  0]]", "[\n [\n  1\n ],\n [\n  0,\n  1\n ]\n]", "[[1],[0,1]]"]
-    {
+    for text in [
+        "[[1 0\n  0]\n [0 1\n  0]]",
+        "[\n [\n  1, 0, 0\n ],\n [\n  0,\n  1, 0\n ]\n]",
+        "[[1],[0,1]]",
+    ] {
         assert_eq!(act("--each-line", text).ok(), "9e00\nc700");
         act("", text).refused("add --each-line");
     }
@@ -119,17 +121,19 @@ fn a_list_may_span_lines() {
 }
 
 #[test]
-fn what_could_shift_an_exponent_is_refused() {
+fn a_short_column_or_table_is_refused_with_its_cause_and_line() {
     let desk = Desk::new();
-    let act = |flags, text| desk.feed(&format!("act --params toy-419 {flags}"), text);
-    act("", "Key(e=[2,\n       3,\n       4])").refused("line 1 may hold an exponent");
-    act("", "l5,l3,l7\n1,0,0").refused("line 1 names other columns");
-    act("", "l3,l7\n1,1").refused("line 1 names other columns");
-    assert_eq!(act("", "l3,l5\n1,0").remarked("title"), "9e00");
-    act("--each-line", "   l3  l5\n0   1   0\n1   0   1").refused("looks like row numbers");
-    act("", "[1, 2,").refused("never closed");
-    act("", ",\n-2\n1").refused("exponent 1, on line 1, is empty");
-    act("--each-line", "l3,l5,l7\n1,0,0\n,,\n0,1,0").refused("on line 3, is empty");
+    for (flags, text, cause) in [
+        ("", "1,00\n-2,00\n1,00\n", "exponent 2, on line 1, is not a whole number"),
+        ("", "1,0E+00;-2,0E+00\n", "exponent 1, on line 1, is not a whole number"),
+        ("", "\"x\"\n\"1\" 1\n\"2\" -2\n", "on line 3 has 4 of 74 exponents"),
+        ("", "e\n\n-2\n1\n", "on line 4 has 2 of 74 exponents"),
+        ("--each-line", "1;-2;1\n#NV;1;1\n0;1;0\n", "on line 1 has 3 of 74 exponents"),
+        ("--each-line", "0,1,2\n1,-2,1\n", "on line 1 has 3 of 74 exponents"),
+        ("--each-line", "[1 -2\n 0 1]\n", "on line 1 has 4 of 74 exponents"),
+    ] {
+        desk.feed(&format!("act --params csidh-512 {flags}"), text).refused(cause);
+    }
 }
 
 #[test]
@@ -149,7 +153,7 @@ fn curves_may_be_decimal() {
     let act = |flags: &str, text| desk.feed(&format!("act --decimal --params {flags}"), text);
     assert_eq!(act("csidh-512", "1 0 -1").ok(), DECIMAL);
     assert_eq!(act(&format!("csidh-512 --curve {DECIMAL}"), "-1 0 1").ok(), "0");
-    assert_eq!(act("toy-419 --each-line --curve 0", "1\n0 1").ok(), "158\n199");
+    assert_eq!(act("toy-419 --each-line --curve 0", "[1]\n[0 1]").ok(), "158\n199");
     assert_eq!(act("toy-419 --json --curve 75", "0").json()["curve"], "75");
     for curve in ["9e00", "-6", "65536", "419", "2"] {
         act(&format!("toy-419 --curve={curve}"), "0").refused("--curve");

@@ -43,21 +43,13 @@ fn a_key_is_its_exponents_acting() {
 }
 
 #[test]
-fn keygen_mentions_larger_sets_only_when_none_is_named() {
-    let desk = Desk::new();
-    let key = desk.run("keygen").remarked("larger sets");
-    assert_eq!(desk.feed("inspect - --json", &*key).json()["params"], "csidh-512");
-    assert_ne!(desk.run("keygen --params csidh-512").ok(), key);
-}
-
-#[test]
 fn keygen_refuses_what_makes_no_key() {
     let desk = Desk::new();
     desk.run("keygen --params toy-419").refused("toy");
     desk.run("keygen --params csidh-513").misused("csidh-512");
-    desk.run("keygen --keyspace fastest").misused("ctidh-220");
+    desk.run("keygen --params csidh-512 --keyspace fastest").misused("ctidh-220");
     desk.run("keygen --seed-file seed").misused("--keyspace");
-    let seeded = "keygen --keyspace ctidh --seed-file -";
+    let seeded = "keygen --params csidh-512 --keyspace ctidh --seed-file -";
     desk.feed(seeded, [7; 31]).refused("31 raw bytes, where exactly 32");
     desk.feed(seeded, "07".repeat(33)).refused("33 bytes in hex, where a seed has 32");
 }

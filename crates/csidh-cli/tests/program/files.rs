@@ -118,7 +118,9 @@ fn a_damaged_secret_is_refused_and_never_quoted() {
 
     // A seed that is given in place of its file's name must not appear in the message either.
     let seed = "5eed".repeat(16);
-    let error = desk.run(&format!("keygen --keyspace ctidh --seed-file {seed}")).refused("name");
+    let error = desk
+        .run(&format!("keygen --params csidh-512 --keyspace ctidh --seed-file {seed}"))
+        .refused("name");
     assert!(!error.contains("5eed"));
 }
 

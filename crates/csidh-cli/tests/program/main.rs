@@ -1,6 +1,7 @@
 //! The `csidh` program, run as its users run it.
 
 mod act;
+mod defaults;
 mod exchange;
 mod files;
 mod held;

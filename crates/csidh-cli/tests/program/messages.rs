@@ -14,8 +14,8 @@ const PLACES: [&str; 17] = [
     "keygen -- @",
     "keygen --@",
     "keygen --params=@",
-    "keygen --keyspace=@",
-    "keygen --keyspace ctidh --seed-file=@",
+    "keygen --params csidh-512 --keyspace=@",
+    "keygen --params csidh-512 --keyspace ctidh --seed-file=@",
     "keygen --output=absent/@",
     "derive --secret @ --peer bob.pub",
     "derive --secret=@ --peer bob.pub",
@@ -79,10 +79,57 @@ fn ordinary_mistakes_are_quoted() {
     desk.run("keygne").misused("'keygne'");
     desk.run("keygen --param-set").misused("'--param-set'");
     desk.run("keygen --params csidh-513").misused("'csidh-513'");
-    desk.run("keygen --keyspace fastest").misused("`fastest`");
+    desk.run("keygen --params csidh-512 --keyspace fastest").misused("`fastest`");
     for name in ["Zoë", "keys/of/Katzenpost/CTIDH1024-X25519.private.pem"] {
         desk.run(&format!("pubkey {name}")).refused(&format!("{name}: "));
     }
     desk.save(SEED, "");
     desk.run(&format!("pubkey {SEED}")).refused(&format!("{SEED}: is empty"));
+}
+
+#[test]
+fn an_encrypted_key_is_named_with_the_pipe_that_decrypts_it() {
+    let desk = Desk::with_keys();
+    let armoured =
+        |label| format!("-----BEGIN {label}-----\n\nAAAA\n=AAAA\n-----END {label}-----\n");
+    // These are the first bytes of age's format, and of OpenPGP's packets for a passphrase and a key.
+    let binary = |start: &[u8]| [start, &[0xf7, 0x02, 0x9c].repeat(60)].concat();
+    for (file, program) in [
+        (binary(b"age-encryption.org/v1\n-> X25519 "), "age"),
+        (armoured("AGE ENCRYPTED FILE").into(), "age"),
+        (binary(&[0x8c, 0x0d, 0x04, 0x09]), "gpg"),
+        (binary(&[0x84, 0x5e, 0x03]), "gpg"),
+        (binary(&[0x85, 0x01, 0x8c, 0x03]), "gpg"),
+        (armoured("PGP MESSAGE").into(), "gpg"),
+    ] {
+        desk.save("locked", file);
+        for command in [
+            "pubkey locked",
+            "inspect locked",
+            "derive --secret locked --peer bob.pub",
+            "keygen --params csidh-512 --keyspace ctidh --seed-file locked",
+            "import --from highctidh --params csidh-512 --secret locked",
+        ] {
+            let message = desk.run(command).refused("is encrypted");
+            assert!(message.contains(&format!("{program} -d FILE | csidh")), "{message}");
+        }
+    }
+}
+
+#[test]
+fn a_bad_key_is_first_called_invalid_for_its_set() {
+    let desk = Desk::with_keys();
+    let cases = crate::vectors("validation.json", "csidh-512");
+    for case in cases.iter().filter(|case| case["valid"] == false) {
+        let curve = crate::text(case, "curve");
+        for command in [
+            "validate -",
+            "derive --secret alice.key --peer -",
+            "import --from circl --params csidh-512 --public -",
+        ] {
+            desk.feed(command, curve).refused("input: not a valid public key of csidh-512: ");
+        }
+        let act = format!("act --params csidh-512 --curve {curve}");
+        desk.feed(&act, "0").refused("--curve: not a valid curve of csidh-512: ");
+    }
 }

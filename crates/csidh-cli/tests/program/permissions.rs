@@ -6,11 +6,12 @@ use std::os::unix::fs::{PermissionsExt, lchown};
 use crate::Desk;
 
 /// Commands that print a secret, in a folder made by [`Desk::with_secrets`].
-const TELLERS: [&str; 5] = [
+const TELLERS: [&str; 6] = [
     "keygen --params csidh-512",
     "derive --secret key --peer bob.pub",
     "import --from highctidh --params csidh-512 --secret theirs",
     "export --to highctidh key",
+    "blind bob.pub --secret key",
     "inspect key --exponents",
 ];
 
@@ -35,11 +36,15 @@ fn secrets_are_private_whatever_the_umask() {
         "$0" keygen --params csidh-512 --keyspace ctidh -o key
         "$0" pubkey key -o public
         "$0" derive --secret key --peer public -o shared
+        "$0" blind public --secret key -o blinded
         "$0" export --to highctidh key -o exported
         "$0" import --from highctidh --params csidh-512 --secret exported -o imported"#,
     )
     .ok();
-    assert_eq!(["key", "shared", "exported", "imported"].map(|name| desk.mode(name)), [0o600; 4]);
+    assert_eq!(
+        ["key", "shared", "blinded", "exported", "imported"].map(|name| desk.mode(name)),
+        [0o600; 5]
+    );
     assert_eq!(desk.mode("public"), 0o666);
 }
 
@@ -92,7 +97,7 @@ fn another_users_pipe_or_link_gets_no_secret() {
         let Some(desk) = desk_with_planted(script) else { return };
         // Holding the pipe open keeps a writer from waiting for a reader.
         let run = |command: &str| desk.shell(&format!(r#""$0" {command} 3<> planted"#));
-        for command in &TELLERS[..4] {
+        for command in &TELLERS[..5] {
             run(&format!("{command} -o planted")).refused("planted: belongs to another user");
         }
         run("pubkey key -o planted").ok();
@@ -106,10 +111,35 @@ fn another_users_pipe_or_link_gets_no_secret() {
 }
 
 #[test]
-fn our_own_pipe_gets_a_secret() {
-    let script =
-        r#"mkfifo pipe; timeout 60 cat pipe & "$0" keygen --params csidh-512 -o pipe && wait"#;
-    assert!(Desk::new().shell(script).ok().contains("SECRET KEY"));
+fn our_own_pipe_becomes_private_and_gets_a_secret() {
+    for redirection in ["-o pipe", "> pipe"] {
+        let desk = Desk::new();
+        let keygen = format!(r#""$0" keygen --params csidh-512 {redirection}"#);
+        let script = format!("mkfifo -m 666 pipe; timeout 60 cat pipe & {keygen} && wait");
+        assert!(desk.shell(&script).ok().contains("SECRET KEY"));
+        assert_eq!(desk.mode("pipe"), 0o600, "{redirection}");
+    }
+}
+
+#[test]
+fn a_file_whose_mode_cannot_be_changed_gets_no_secret() {
+    // Everyone can read the name of a process, its owner can write it, and nobody can change its mode.
+    let script = r#""$0" keygen --params csidh-512 > /proc/$$/comm; exit"#;
+    Desk::new().shell(script).refused("cannot be made private");
+}
+
+#[test]
+fn a_command_that_fails_leaves_the_mode_of_the_file_that_it_appends_to() {
+    let desk = Desk::with_keys();
+    desk.save("base", [0; 64]);
+    for command in [
+        "derive --secret alice.key --peer absent",
+        "derive --secret alice.key --peer bob.pub base",
+        "keygen --params csidh-512 --keyspace ctidh --seed-file absent",
+    ] {
+        let run = desk.shell(&format!(r#"umask 0; "$0" {command} >> log"#));
+        assert_eq!((run.status, desk.mode("log")), (Some(1), 0o666), "{command}");
+    }
 }
 
 #[test]

@@ -31,6 +31,21 @@ fn every_fault_is_named_and_nothing_is_printed() {
     desk.run("derive --secret alice.key --peer bob.pub bob.pub --format raw").misused("one peer");
 }
 
+/// Only an exchange shows that a key cancels ours, so that fault is named only if one has run.
+#[test]
+fn cheap_checks_come_before_any_exchange() {
+    let desk = Desk::new();
+    let act = |exponents| desk.feed("act --params csidh-512", exponents).ok();
+    desk.save("theirs", [&[1][..], &[0; 73]].concat());
+    desk.run("import --from highctidh --params csidh-512 --secret theirs -o key").ok();
+    desk.save("twist", act("-1"));
+    desk.save("good", act("0 1"));
+    let derive = |rest| desk.run(&format!("derive --secret key --peer good twist {rest}"));
+    derive("").refused("chosen to cancel");
+    derive("absent").refused("absent: No such file");
+    derive("-o absent/out").refused("absent/out: No such file");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_name_cannot_forge_a_line() {

@@ -1,33 +1,22 @@
-#!/bin/bash
-# Lints and tests the bindings for C, Go and Kotlin, on one build of libcsidh.
-#
-#   .ci/bindings-native [JOB...]
-#
-# The jobs `hpqc` and `overhead` run only on request. It installs what is missing, as root on
-# Debian 12. `.ci/platforms` builds the same library for Android and the other targets.
+# shellcheck shell=bash
+# The jobs for C and Kotlin, and the build of libcsidh that they share with those for Go.
 
-# Jobs are called by computed names.
-# shellcheck disable=SC2317,SC2329
-
-set -euo pipefail
-cd "$(dirname "$0")/.."
-source .ci/tools.sh
-source .ci/go.sh
-source .ci/linking.sh
-
-readonly ALL_JOBS=(c linking go kotlin)
 readonly SETS=(csidh-512 csidh-1024 csidh-2048 csidh-4096)
-readonly RELEASE=aae6334
 readonly C=bindings/c KOTLIN=bindings/kotlin
-
-CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
-readonly OUT=$CARGO_TARGET_DIR/bindings-native
-export CARGO_TARGET_DIR PKG_CONFIG_PATH=$OUT/lib/pkgconfig LD_LIBRARY_PATH=$OUT/lib
 
 # `build_library CARGO_ARGUMENT...`
 build_library() {
     cargo build -q --locked --release -p csidh-c --no-default-features \
         --features "jni ${SETS[*]}" "$@"
+}
+
+# Builds libcsidh, and installs it in $OUT.
+use_library() {
+    use_scratch_folder
+    install_packages pkg-config
+    export PKG_CONFIG_PATH=$OUT/lib/pkgconfig LD_LIBRARY_PATH=$OUT/lib
+    build_library
+    $C/install "$OUT"
 }
 
 # `compile PACKAGE PROGRAM ARGUMENT...` compiles and links as pkg-config says.
@@ -40,8 +29,8 @@ compile() {
 # A program that was compiled for the last release must run on this library.
 run_with_the_releases_header() {
     mkdir -p "$OUT/release"
-    git show "$RELEASE:$C/include/csidh.h" >"$OUT/release/csidh.h" ||
-        fail "this clone lacks $RELEASE; run: git fetch --unshallow"
+    require_last_release
+    git show "$LAST_RELEASE:$C/include/csidh.h" >"$OUT/release/csidh.h"
     compile csidh boundary -I"$OUT/release" $C/tests/boundary.c -pthread
     "$OUT/boundary"
 }
@@ -57,10 +46,11 @@ run_as_a_guest() {
 }
 
 job_c() {
-    local theirs size sources=("$C"/example.c "$C"/{bench,tests}/*.c)
+    local theirs size sources=("$C"/example.c "$C"/{bench,tests}/*.c .ci/trials/party/*.c)
+    use_library
     install_packages cbindgen clang-format cppcheck valgrind
     $C/header | diff -u $C/include/csidh.h - || fail "csidh.h is stale; see $C/header"
-    clang-format --dry-run --Werror "${sources[@]}" $C/tests/*.h
+    clang-format --style=file:$C/.clang-format --dry-run --Werror "${sources[@]}" $C/tests/*.h
     cppcheck -q --error-exitcode=1 --enable=warning,portability -DSIZE=512 "${sources[@]}"
     c++ -Wall -Wextra -pedantic -Werror -fsyntax-only -x c++ $C/include/csidh.h
     readelf -d "$OUT/lib/libcsidh.so" | grep -F 'soname: [libcsidh.so.0]'
@@ -94,11 +84,14 @@ maven() {
 }
 
 job_kotlin() {
+    use_library
     maven ktlint:check package
 }
 
+# Only on request, since it measures time.
 job_overhead() {
     local classes
+    use_library
     use_go
     build_library --example library-stopwatch
     compile csidh c-stopwatch $C/bench/stopwatch.c
@@ -106,20 +99,7 @@ job_overhead() {
     maven test-compile dependency:build-classpath "-Dmdep.outputFile=$OUT/classpath"
     classes=$KOTLIN/target/classes:$KOTLIN/target/test-classes:$(<"$OUT/classpath")
     cc -shared -fPIC -o "$OUT/same_points.so" $C/bench/same_points.c
-    LD_PRELOAD=$OUT/same_points.so $C/bench/overhead.py "$CARGO_TARGET_DIR/release/examples/library-stopwatch" \
+    LD_PRELOAD=$OUT/same_points.so $C/bench/overhead.py "$TARGET/release/examples/library-stopwatch" \
         "C=$OUT/c-stopwatch" "Go=$OUT/go-stopwatch" \
         "Kotlin=java -Djava.library.path=$OUT/lib -cp $classes csidh.StopwatchKt"
 }
-
-(($#)) || set -- "${ALL_JOBS[@]}"
-for job; do
-    declare -F "job_$job" >/dev/null || fail "no job $job; there are: ${ALL_JOBS[*]} hpqc overhead"
-done
-command -v pkg-config >/dev/null || install_packages pkg-config
-build_library
-$C/install "$OUT"
-for job; do
-    echo "-- $job, at $SECONDS s"
-    "job_$job"
-done
-echo "-- passed, in $SECONDS s"

@@ -1,10 +1,9 @@
 # shellcheck shell=bash
-# The job that checks what bindings/c/install lays out. .ci/bindings-native sources this file, and has
-# installed libcsidh in $OUT by the time it calls the job.
+# The job that checks what bindings/c/install lays out.
 
 job_linking() {
+    use_library
     local scratch=$OUT/linking
-    rm -rf "$scratch"
     mkdir "$scratch"
     exports_only_the_interface
     links_beside_other_rust "$scratch"

@@ -1,15 +1,15 @@
 # shellcheck shell=bash
-# The jobs for Go. .ci/bindings-native sources this file, and has installed libcsidh in $OUT by the
-# time it calls one.
+# The jobs for Go.
 
 readonly GO=$PWD/bindings/go
 readonly HIGHCTIDH_GO=codeberg.org/vula/highctidh@v1.0.2025051200
 
 job_go() {
     local module
+    use_library
     use_go
     diff /dev/null <(gofmt -d "$GO")
-    for module in "$GO" "$GO/csidh"; do
+    for module in "$GO" "$GO/csidh" "$GO/csidh4096"; do
         go -C "$module" vet ./...
         go -C "$module" test -count=1 ./...
     done
@@ -58,10 +58,11 @@ GO
     go -C "$copy" test -count=1 ./src/...
 }
 
-# One program on hpqc, built on highctidh and on libcsidh. It needs Go 1.26.
+# Only on request: one program on hpqc, built on highctidh and on libcsidh. It needs Go 1.26.
 job_hpqc() {
-    local copy=$OUT/hpqc ours theirs
+    use_library
     use_go
+    local copy=$OUT/hpqc ours theirs
     on_replacement "$copy"
     go -C "$GO/hpqc" build -o "$copy/theirs"
     go -C "$copy" build -o ours

@@ -1,27 +1,12 @@
-#!/bin/bash
-# Builds for every other platform, and runs what an emulator can run. See docs/platforms.md.
-#
-#   .ci/platforms [JOB...]
-#
-# It installs what is missing, as root on Debian 12 with micromamba. The toolchain is the oldest
-# that the crates support, so this is also the check of `rust-version`.
+# shellcheck shell=bash
+# The jobs that build for every other platform, and run what an emulator can run. See docs/platforms.md.
+# They use the oldest Rust that the crates support, so they are also the check of `rust-version`.
 
-# Jobs are called by computed names.
-# shellcheck disable=SC2317,SC2329
-
-set -euo pipefail
-cd "$(dirname "$0")/.."
-source .ci/tools.sh
-
-readonly ALL_JOBS=(aarch64 program android android_app wasm x86_64 thumb apple desktops armv7 s390x)
 readonly DESKTOPS=(x86_64-pc-windows-msvc x86_64-apple-darwin aarch64-apple-darwin)
-readonly C=bindings/c
 # libcsidh with one set and without the standard library.
 readonly BARE_LIBRARY=(--release -p csidh-c --lib --no-default-features --features csidh-512)
 # One, eight and nine limbs, on the floor and on the surface.
 readonly FEW_SETS=toy-419,csidh-512,csurf-513
-
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-target}/platforms
 
 # Compiling takes most of the time, so only the arithmetic is optimised, and lightly. One profile
 # serves every job, so that the build script's dependencies are compiled once.
@@ -30,20 +15,16 @@ readonly PROFILE=(
     --config profile.release.package.num-bigint.opt-level=1
 )
 
-cargo() {
-    command cargo "${PROFILE[@]}" "$@"
-}
-
-install_tools() {
+use_cross_tools() {
     local packages=(
         qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
         gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-s390x-linux-gnu libc6-dev-s390x-cross
     )
     command -v node >/dev/null || packages+=(nodejs)
-    command -v python3 >/dev/null || packages+=(python3)
     install_packages "${packages[@]}"
-    use_oldest_rust rust-src "${DESKTOPS[@]/#/rust-std-}" \
-        rust-std-{aarch64-{unknown-linux-gnu,linux-android,apple-ios},wasm32-unknown-unknown}
+    use_oldest_rust
+    # shellcheck disable=SC2317,SC2329 # The jobs call it.
+    cargo() { command cargo "${PROFILE[@]}" "$@"; }
 }
 
 # For targets whose standard library conda-forge lacks: `building_std CRATE CARGO_ARGUMENTS...`.
@@ -60,6 +41,7 @@ prints() {
 }
 
 job_aarch64() {
+    use_cross_tools
     cargo test-aarch64 --release -p csidh-params --features all-sets --test fields --test platform
     # The odd limb counts, and a processor with DIT and one without.
     QEMU_CPU=max cargo test-aarch64 --release -p csidh-fp --lib --test kernels
@@ -67,6 +49,7 @@ job_aarch64() {
 }
 
 job_program() {
+    use_cross_tools
     local program=(-p csidh-cli --release --no-default-features --features csidh-512)
     prints '"backend": *"aarch64"' \
         cargo run "${program[@]}" --target aarch64-unknown-linux-gnu -- speed --runs 1 --json
@@ -85,6 +68,7 @@ run_c_tests() {
 }
 
 job_android() {
+    use_cross_tools
     cargo android
     cargo rustc "${BARE_LIBRARY[@]}" --target aarch64-linux-android --crate-type staticlib \
         --config "profile.release.panic='abort'" --config profile.release.lto=true
@@ -118,6 +102,7 @@ android_libraries() {
 }
 
 job_android_app() {
+    use_cross_tools
     android_libraries arm64-v8a
     # Android reserves x18. lld has already refused any code that is not position-independent.
     aarch64-linux-gnu-objdump -d bindings/kotlin/target/aar/jni/arm64-v8a/libcsidh.so |
@@ -127,10 +112,12 @@ job_android_app() {
 
 # Only on request, since it compiles the standard library twice. Run it without `android_app`.
 job_android_abis() {
+    use_cross_tools
     RUSTC_BOOTSTRAP=1 android_libraries "armeabi-v7a x86_64" -Zbuild-std
 }
 
 job_wasm() {
+    use_cross_tools
     cargo rustc "${BARE_LIBRARY[@]}" --target wasm32-unknown-unknown --crate-type cdylib
     node "$C/tests/vectors.mjs" "$CARGO_TARGET_DIR/wasm32-unknown-unknown/release/csidh.wasm"
 }
@@ -138,6 +125,7 @@ job_wasm() {
 # Nehalem has neither FMA nor ADX, and Haswell has FMA alone. The others have both, and differ in
 # which is faster.
 job_x86_64() {
+    use_cross_tools
     local pair
     for pair in Nehalem:portable Haswell:x86_64-fma Broadwell:x86_64-adx EPYC-Milan:x86_64-fma; do
         CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="qemu-x86_64 -cpu ${pair%:*},check=off" \
@@ -148,6 +136,7 @@ job_x86_64() {
 
 # A static library is a final artifact: rustc refuses it if anything needs an allocator.
 job_thumb() {
+    use_cross_tools
     building_std core rustc "${BARE_LIBRARY[@]}" --target thumbv7em-none-eabihf --crate-type staticlib
     # With `core` alone, this fails if an optional dependency needs `std` or `alloc`.
     building_std core check --release --target thumbv7em-none-eabihf -p csidh-nike \
@@ -156,11 +145,13 @@ job_thumb() {
 
 # Only a build assembles. Apple's assembler dialect differs from that of ELF.
 job_apple() {
+    use_cross_tools
     cargo build --release -p csidh-params --features "$FEW_SETS" --target aarch64-apple-ios
 }
 
 # Windows and macOS. Linking the program would need their SDKs, so it is only checked.
 job_desktops() {
+    use_cross_tools
     local targets=("${DESKTOPS[@]/#/--target=}")
     cargo build --release -p csidh-nike --features hybrid,kem,rayon,serde-secrets "${targets[@]}"
     cargo check --release -p csidh-cli -p csidh-host --no-default-features \
@@ -175,44 +166,21 @@ foreign() {
 }
 
 job_armv7() {
+    use_cross_tools
     foreign armv7-unknown-linux-gnueabihf arm-linux-gnueabihf qemu-arm
 }
 
 job_s390x() {
+    use_cross_tools
     foreign s390x-unknown-linux-gnu s390x-linux-gnu qemu-s390x
 }
 
 # Only on request, since it compiles the standard library twice.
 job_foreign_fields() {
+    use_cross_tools
     local alias
     for alias in test-armv7 test-s390x; do
         building_std std "$alias" --release -p csidh-params --features "$FEW_SETS" \
             --test fields --test platform
     done
 }
-
-(($#)) || set -- "${ALL_JOBS[@]}"
-for job; do
-    declare -F "job_$job" >/dev/null || { echo "no job $job; there are: ${ALL_JOBS[*]} android_abis foreign_fields" >&2; exit 2; }
-done
-install_tools
-cargo fetch --locked -q
-mkdir -p "$CARGO_TARGET_DIR/logs"
-
-# Cargo's lock lets one job compile at a time, while the others emulate.
-declare -A process
-for job; do
-    (time "job_$job") &>"$CARGO_TARGET_DIR/logs/$job" &
-    process[$job]=$!
-done
-failed=0
-for job; do
-    if wait "${process[$job]}"; then
-        echo "ok: $job"
-    else
-        cat "$CARGO_TARGET_DIR/logs/$job"
-        echo "FAILED: $job"
-        failed=1
-    fi
-done
-exit "$failed"

@@ -1,0 +1,88 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# How the trials compile for each system and run its programs. A system has the name of its C archive.
+
+readonly ARM_ROOT=$CACHE/arm64-python MUSL_PYTHON=$CACHE/musl-python WINDOWS_PYTHON=$CACHE/windows-python
+export WINEPREFIX=$CACHE/wine WINEDEBUG=-all
+
+# `use_system SYSTEM` sets the variables that the trials read. `python` is empty if there is none to run.
+use_system() {
+    system=$1 platform=${1%-musl} suffix='' can_run=true emulator=() python=() go_flags=()
+    local processor=${1%%-*}
+    export CGO_ENABLED=1 GOOS=linux GOARCH=amd64
+    [[ $processor == x86_64 ]] || GOARCH=arm64 emulator=(qemu-aarch64 -L "$ARM_ROOT")
+    case $1 in
+    *-linux) zig_target=$processor-linux-gnu wheel_tag=manylinux_2_28_$processor ;;&
+    *-musl) zig_target=$processor-linux-musl wheel_tag=musllinux_1_2_$processor ;;&
+    x86_64-linux) compiler=(gcc) python=("$TOOLS/bin/python") ;;
+    aarch64-linux) compiler=(aarch64-linux-gnu-gcc) python=("$ARM_ROOT/usr/bin/python3.11") ;;
+    x86_64-linux-musl)
+        compiler=(musl-gcc)
+        [[ ! -x $MUSL_PYTHON/bin/python3 ]] || python=("$MUSL_PYTHON/bin/python3")
+        ;;
+    aarch64-linux-musl) compiler=("$TOOLS/bin/python-zig" cc -target "$zig_target") ;;
+    *-windows)
+        GOOS=windows suffix=.exe zig_target=x86_64-windows-gnu wheel_tag=win_amd64 emulator=(/usr/lib/wine/wine64)
+        compiler=(x86_64-w64-mingw32-gcc) python=("$WINDOWS_PYTHON/python.exe")
+        ;;
+    *-macos)
+        GOOS=darwin can_run=false zig_target=$processor-macos wheel_tag=macosx_11_0_${processor/aarch/arm}
+        # Without Apple's SDK there is no tool for debugging symbols, and no resolver, which Go asks for.
+        echo '!<arch>' >"$scratch/libresolv.a"
+        compiler=("$TOOLS/bin/python-zig" cc -target "$zig_target") go_flags=(-ldflags "-w -extldflags=-L$scratch")
+        ;;
+    esac
+    export CC=${compiler[*]}
+}
+
+# `on_system PROGRAM ARGUMENT...`
+on_system() {
+    "${emulator[@]}" "$@"
+}
+
+install_system() {
+    case $1 in
+    aarch64-linux*)
+        install_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+        unpack_arm_packages "$ARM_ROOT" {lib,}python3.11-minimal libpython3.11-stdlib libc6 libgcc-s1 \
+            libbz2-1.0 libexpat1 libffi8 libssl3 zlib1g musl
+        ;;
+    x86_64-linux-musl)
+        install_packages musl-tools
+        # This takes minutes, so a trial of one platform does without it.
+        ((${#systems[@]} <= 2)) || build_musl_python
+        ;;
+    *-windows) install_wine ;;
+    esac
+}
+
+# No index of this script's has a Python for musl, so it is compiled from Debian's source.
+build_musl_python() (
+    [[ -x $MUSL_PYTHON/bin/python3 ]] && exit
+    mkdir -p "$scratch/cpython/lists/partial" && cd "$scratch/cpython" || exit
+    sed 's/^Types: deb$/Types: deb-src/' /etc/apt/sources.list.d/debian.sources >source.sources
+    apt=(apt-get -qq -o "Dir::Etc::SourceParts=$PWD" -o Dir::Etc::SourceList=- -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD")
+    "${apt[@]}" update
+    "${apt[@]}" source --download-only python3.11
+    tar -xf python3.11_*.orig.tar.?z --strip-components 1
+    # With these two, the build would take the headers of glibc for those of musl.
+    sed -i 's/^\( *\)self.add_multiarch_paths()/\1pass/; s/^MULTIARCH=.*/MULTIARCH=/' setup.py configure
+    {
+        ./configure CC=musl-gcc OPT=-O0 PKG_CONFIG=false --prefix="$MUSL_PYTHON" --without-ensurepip --disable-test-modules
+        make -j2
+        make install
+    } &>log || fail "$(tail -n 40 log)"
+)
+
+install_wine() {
+    install_packages wine wine64 gcc-mingw-w64-x86-64-win32
+    [[ -f $WINDOWS_PYTHON/python.exe ]] ||
+        micromamba create -q -y -p "$WINDOWS_PYTHON" -c conda-forge --platform win-64 python=3.11
+    local system32=$WINEPREFIX/drive_c/windows/system32
+    [[ -f $system32/bcryptprimitives.dll ]] && return
+    /usr/lib/wine/wine64 wineboot --init
+    # Wine 8 lacks the generator that Windows has had since version 10.
+    x86_64-w64-mingw32-gcc -shared -x c - -ladvapi32 -o "$system32/bcryptprimitives.dll" <<C
+unsigned char SystemFunction036(void *, unsigned long);
+int ProcessPrng(void *buffer, unsigned long long len) { return SystemFunction036(buffer, len); }
+C
+}
