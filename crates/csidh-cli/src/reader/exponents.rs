@@ -47,6 +47,8 @@ pub fn exponents_vartime(file: &[u8], degrees: &[u32], several: bool) -> Result<
         if several {
             short.take().map_or(Ok(()), Err)?;
             len = 0;
+        } else if !row.is_list && row.text.trim().is_empty() {
+            return Ok(());
         } else {
             read.shapes.clear();
         }
@@ -90,14 +92,11 @@ fn without_titles(text: &str, degrees: &[u32]) -> Result<(Zeroizing<String>, boo
     let mut body = Zeroizing::new(String::with_capacity(text.len() + 1));
     let (mut has_title, mut has_begun) = (false, false);
     for (line, at) in text.lines().zip(1..) {
-        // After a value, `####` is a cell that was too narrow for its number.
         let (before, after) = line.split_once('#').unwrap_or((line, ""));
-        let rest = if before.trim().is_empty() { after.trim_start_matches('#') } else { after };
+        let rest = after.strip_prefix('#').filter(|_| before.trim().is_empty()).unwrap_or(after);
         let line = if rest.starts_with(|c| c != ' ') { line } else { before.trim_end_matches(' ') };
         let line = if line.trim_start().starts_with("```") { "" } else { line };
-        // `#word` may be a spreadsheet's error in place of a value, so it counts as a title anywhere.
-        let is_error = line.trim_start().starts_with('#') && !line.contains([',', ';', '\t']);
-        if is_error || !has_begun && is_title(line) {
+        if is_title(line, has_begun) {
             has_title |= line.contains(char::is_alphanumeric);
             let named = line.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse);
             if lists_all(named.clone(), degrees) && !named.is_sorted() {
@@ -115,17 +114,19 @@ fn without_titles(text: &str, degrees: &[u32]) -> Result<(Zeroizing<String>, boo
     Ok((body, has_title))
 }
 
-/// Whether a line starts with no number, and can hide no row of values.
-fn is_title(line: &str) -> bool {
+/// A title hides no row of values. `#word` may be a spreadsheet's error, so it is no comment.
+fn is_title(line: &str, has_begun: bool) -> bool {
     let is_number = |word: &str| word.trim_start_matches('-').starts_with(char::is_numeric);
     let is_mark = |c: char| !c.is_alphanumeric() && !"_/".contains(c);
     let mut words = line.split(is_mark).filter(|word| !word.is_empty());
     let cells = line.split(|c| " \t,;\"'".contains(c)).filter(|cell| !cell.is_empty());
     let mut pairs = cells.clone().zip(cells.clone().skip(1));
-    cells.count() > 0
+    let is_name = !has_begun
+        && cells.count() > 0
         && !line.contains('#')
         && !words.clone().next().is_some_and(is_number)
-        && !words.any(|word| MISSING.iter().any(|name| word.eq_ignore_ascii_case(name)))
+        && !words.any(|word| MISSING.iter().any(|name| word.eq_ignore_ascii_case(name)));
+    (is_name || line.trim_start().starts_with('#') && !line.contains([',', ';', '\t']))
         && !pairs.any(|(a, b)| a.rsplit(is_mark).next().is_some_and(is_number) && is_number(b))
 }
 

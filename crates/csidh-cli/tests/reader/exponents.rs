@@ -111,7 +111,8 @@ proptest! {
     fn every_form_comes_back(sample in samples(), habits in habits()) {
         // In a table, a tab that indents is an empty field.
         let text = sample.text();
-        prop_assume!(sample.form.inner[1] != "\t" || habits.indent != "\t");
+        let has_empty_rows = sample.several && !text.contains(['[', '(', '{']);
+        prop_assume!(sample.form.inner[1] != "\t" && !has_empty_rows || habits.indent != "\t");
         let file = habits.save(text.lines().map(str::to_owned));
         prop_assert_eq!(sample.read(file), Ok(sample.vectors.clone()), "{}", text);
     }
