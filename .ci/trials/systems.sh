@@ -19,16 +19,19 @@ use_system() {
         compiler=(musl-gcc)
         [[ ! -x $MUSL_PYTHON/bin/python3 ]] || python=("$MUSL_PYTHON/bin/python3")
         ;;
-    aarch64-linux-musl) compiler=("$TOOLS/bin/python-zig" cc -target "$zig_target") ;;
+    aarch64-linux-musl) compiler=("$TOOLS/bin/python-zig" cc -O2 -target "$zig_target") ;;
     *-windows)
         GOOS=windows suffix=.exe zig_target=x86_64-windows-gnu wheel_tag=win_amd64 emulator=(/usr/lib/wine/wine64)
         compiler=(x86_64-w64-mingw32-gcc) python=("$WINDOWS_PYTHON/python.exe")
         ;;
     *-macos)
         GOOS=darwin can_run=false zig_target=$processor-macos wheel_tag=macosx_11_0_${processor/aarch/arm}
-        # Without Apple's SDK there is no tool for debugging symbols, and no resolver, which Go asks for.
+        # Go names two libraries of Apple's SDK that these programs never call, so empty ones serve.
+        # Without the SDK there is also no tool for debugging symbols.
         echo '!<arch>' >"$scratch/libresolv.a"
-        compiler=("$TOOLS/bin/python-zig" cc -target "$zig_target") go_flags=(-ldflags "-w -extldflags=-L$scratch")
+        install -D /dev/stdin "$scratch/CoreFoundation.framework/CoreFoundation.tbd" <<<$'--- !tapi-tbd\ntbd-version: 4\ntargets: [ arm64-macos ]\ninstall-name: /none\n...'
+        compiler=("$TOOLS/bin/python-zig" cc -target "$zig_target")
+        go_flags=(-ldflags "-w -extldflags '-L$scratch -F$scratch'")
         ;;
     esac
     export CC=${compiler[*]}
@@ -55,17 +58,19 @@ install_system() {
     esac
 }
 
-# No index of this script's has a Python for musl, so it is compiled from Debian's source.
+# Neither Debian nor conda-forge has a Python for musl, so it is compiled from Debian's source.
 build_musl_python() (
     [[ -x $MUSL_PYTHON/bin/python3 ]] && exit
     mkdir -p "$scratch/cpython/lists/partial" && cd "$scratch/cpython" || exit
     sed 's/^Types: deb$/Types: deb-src/' /etc/apt/sources.list.d/debian.sources >source.sources
-    apt=(apt-get -qq -o "Dir::Etc::SourceParts=$PWD" -o Dir::Etc::SourceList=- -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD")
+    apt=(apt-get -qq -o "Dir::Etc::SourceParts=$PWD" -o Dir::Etc::SourceList=- -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD"
+        -o "APT::Sandbox::User=$(id -un)")
     "${apt[@]}" update
-    "${apt[@]}" source --download-only python3.11
-    tar -xf python3.11_*.orig.tar.?z --strip-components 1
-    # With these two, the build would take the headers of glibc for those of musl.
-    sed -i 's/^\( *\)self.add_multiarch_paths()/\1pass/; s/^MULTIARCH=.*/MULTIARCH=/' setup.py configure
+    # Only the original archive is needed, and none of Debian's changes to it.
+    curl -fsS "$("${apt[@]}" source --print-uris python3.11 | grep -o "http[^']*orig\.tar\.gz'" | tr -d "'")" |
+        tar -xz --strip-components 1
+    # Otherwise the build would take this machine's glibc for the target.
+    sed -i 's/^\( *\)self.add_multiarch_paths()/\1pass/; s/ --print-multiarch / --no-such-option /' setup.py configure
     {
         ./configure CC=musl-gcc OPT=-O0 PKG_CONFIG=false --prefix="$MUSL_PYTHON" --without-ensurepip --disable-test-modules
         make -j2

@@ -34,8 +34,13 @@ zig_tool() {
     cargo-zigbuild zig "$1" -- "${@:2}"
 }
 
-rust_objcopy() {
-    "$(rustc --print target-libdir)/../bin/rust-objcopy" "$@"
+target_objcopy() {
+    # For Windows, LLVM's would write out the zeros of uninitialised data, and so would every linker then.
+    if [[ $target == *-windows-* ]]; then
+        "${MINGW%gcc}objcopy" "$@"
+    else
+        "$(rustc --print target-libdir)/../bin/rust-objcopy" "$@"
+    fi
 }
 
 # `use_target TRIPLE [RUSTC_ARGUMENT...]` sets $target and $linker, and makes Cargo use them. It replaces
