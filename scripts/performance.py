@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures every set and the field kernels, prints the tables, and draws docs/performance.svg.
+"""Measures every set and the field routines, prints the tables, and draws docs/performance.svg.
 
 It compares a vector backend of x86-64 with the slower ones, so it needs a processor with them all,
 and matplotlib.
@@ -18,8 +18,8 @@ import matplotlib.pyplot as plt
 from measuring import ROOT, Comparison, Stopwatch, build, heading, pin_to_one_core, row
 
 BACKENDS = ("x86_64-ifma", "x86_64-fma", "x86_64-adx")
-KERNEL_SETS = ("csidh-512", "csidh-1024", "csidh-2048", "csidh-4096")
-KERNELS = (("mul", 1), ("mul", 2), ("mul", 4), ("sqr", 1), ("sqr", 4), ("product", 4), ("add", 1))
+ROUTINE_SETS = ("csidh-512", "csidh-1024", "csidh-2048", "csidh-4096")
+ROUTINES = (("mul", 1), ("mul", 2), ("mul", 4), ("sqr", 1), ("sqr", 4), ("product", 4), ("add", 1))
 
 
 @dataclass
@@ -85,19 +85,19 @@ def draw(times: list[SetTimes]) -> None:
     figure.savefig(ROOT / "docs" / "performance.svg", metadata={"Date": None, "Creator": None})
 
 
-def print_kernels(release: Path, backends: Sequence[str]) -> None:
+def print_routines(release: Path, backends: Sequence[str]) -> None:
     """The fifth percentile of runs in turn: a core that is shared has no throughput of its own."""
     watches = {name: stopwatch(release, name) for name in (*backends, "portable")}
-    heading("set", "backend", *(f"{kernel} × {lanes}" for kernel, lanes in KERNELS))
-    for name in KERNEL_SETS:
-        cells = [(backend, *kernel) for backend in watches for kernel in KERNELS]
+    heading("set", "backend", *(f"{routine} × {ways}" for routine, ways in ROUTINES))
+    for name in ROUTINE_SETS:
+        cells = [(backend, *routine) for backend in watches for routine in ROUTINES]
         turns = [
-            [watches[backend].nanoseconds(kernel, name, lanes) for backend, kernel, lanes in cells]
+            [watches[backend].nanoseconds(routine, name, ways) for backend, routine, ways in cells]
             for _ in range(20)
         ]
         times = iter(sorted(runs)[1] for runs in zip(*turns, strict=True))
         for backend in watches:
-            row(f"`{name}`", f"`{backend}`", *(f"{next(times) / n:.0f}" for _, n in KERNELS))
+            row(f"`{name}`", f"`{backend}`", *(f"{next(times) / n:.0f}" for _, n in ROUTINES))
 
 
 def print_batch(release: Path) -> None:
@@ -115,7 +115,7 @@ def main() -> None:
     print_batch(release)
     pin_to_one_core()
     draw(time_sets(release, backends, max(options.runs, 2)))
-    print_kernels(release, backends)
+    print_routines(release, backends)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@
 //!
 //! - `validate SET CURVE`, `act SET CURVE SECRET`: in highctidh's formats, as hex. The conversions
 //!   are not timed. `act` also prints the image.
-//! - `mul SET LANES`, and so `sqr`, `add` and `product`: one field operation on so many elements.
+//! - `mul SET WAYS`, and so `sqr`, `add` and `product`: one field operation on so many elements.
 //! - `exchange SET`: a validation and an action, on fresh keys of the default key space. It prints
 //!   both times.
 //! - `imul`: one 64-bit multiplication in a dependent chain.
@@ -63,13 +63,13 @@ fn answer(request: &[&str]) -> Result<String> {
             let (ours, peers) = (key(), [(); 32].map(|()| key().public_key()));
             timed(|| pool.install(|| ours.diffie_hellman_batch(&peers))).0
         }
-        [operation, set, lanes] => {
-            let lanes = lanes.parse()?;
+        [operation, set, ways] => {
+            let ways = ways.parse()?;
             let operation = match operation {
-                "mul" => Operation::Mul(lanes),
-                "sqr" => Operation::Square(lanes),
+                "mul" => Operation::Mul(ways),
+                "sqr" => Operation::Square(ways),
                 "add" => Operation::Add,
-                "product" => Operation::Product(lanes),
+                "product" => Operation::Product(ways),
                 _ => return Err("unknown operation".into()),
             };
             let set =

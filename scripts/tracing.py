@@ -10,7 +10,7 @@ from pathlib import Path
 
 from measuring import ROOT
 
-# A short kernel is repeated to about this many instructions, so that filling the pipeline does
+# A short routine is repeated to about this many instructions, so that filling the pipeline does
 # not count.
 SIMULATED_INSTRUCTIONS = 10_000
 

@@ -3,10 +3,11 @@
 use core::fmt::{self, Display};
 
 use csidh_action::Invalid;
+use csidh_params::SETS;
 
+use crate::KeyKind;
 use crate::foreign::labels::parse_label;
 use crate::key_space::{KeySpaces, MAX_EXPONENT};
-use crate::{AnySet, KeyKind, ParameterSet};
 
 /// Why an input was refused. It never holds secret bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -268,7 +269,7 @@ impl Display for Error {
             ),
             Self::UnknownSet { name } => {
                 write!(f, "unknown parameter set `{name}`; this build has ")?;
-                list(f, AnySet::all().map(ParameterSet::name))
+                list(f, SETS.iter().map(|set| set.name))
             }
             Self::UnknownKeySpace { set, name, known } => {
                 write!(f, "{set} has no key space `{name}`; it has ")?;

@@ -1,6 +1,5 @@
 //! The contents of key files. `docs/formats.md` has the layout.
 
-use core::fmt;
 use core::mem::take;
 
 use csidh_action::Stream;
@@ -17,7 +16,7 @@ use crate::pem::{Block, Contents};
 use crate::secrecy::{reveal_bytes, reveal_verdict};
 use crate::set::{find_by_id, find_key_space, refuse_toy};
 use crate::unvalidated::{Family, Unvalidated, X25519_LEN};
-use crate::{Bytes, Error, Name, ParameterSet, Pem};
+use crate::{Bytes, Error, KeyKind, Name, ParameterSet, Pem};
 
 const VERSION: u8 = 1;
 const CHECKSUM_LEN: usize = 16;
@@ -28,16 +27,6 @@ pub(crate) const MAX_LEN: usize = {
     let header = 1 + (1 + Group::MAX_NAME + tag) + (1 + Group::MAX_NAME);
     header + MAX_BYTES + 2 * MAX_DEGREES + 2 * X25519_LEN + CHECKSUM_LEN
 };
-
-/// What a key file holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum KeyKind {
-    /// A secret key.
-    Secret,
-    /// A public key.
-    Public,
-}
 
 impl KeyKind {
     pub(crate) const ALL: [Self; 2] = [Self::Secret, Self::Public];
@@ -55,15 +44,6 @@ impl KeyKind {
             (Family::Hybrid, Self::Secret) => "CSIDH-X25519 SECRET KEY",
             (Family::Hybrid, Self::Public) => "CSIDH-X25519 PUBLIC KEY",
         }
-    }
-}
-
-impl fmt::Display for KeyKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Secret => "secret key",
-            Self::Public => "public key",
-        })
     }
 }
 

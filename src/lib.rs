@@ -52,6 +52,7 @@ pub mod hybrid;
 pub mod kem;
 mod key_exponents;
 mod key_file;
+mod key_kind;
 mod key_space;
 mod lazy;
 #[cfg(feature = "rayon")]
@@ -77,7 +78,7 @@ pub use {rand_core, subtle};
 pub use crate::blinding::BlindingKey;
 pub use crate::buffer::Bytes;
 pub use crate::error::{Error, Name};
-pub use crate::key_file::KeyKind;
+pub use crate::key_kind::KeyKind;
 pub use crate::key_space::KeySpace;
 pub use crate::lazy::Lazy;
 pub use crate::pem::Pem;

@@ -44,7 +44,7 @@ job_aarch64() {
     use_cross_tools
     cargo test-aarch64 --release -p csidh-params --features all-sets --test fields --test platform
     # The odd limb counts, and a processor with DIT and one without.
-    QEMU_CPU=max cargo test-aarch64 --release -p csidh-fp --lib --test kernels
+    QEMU_CPU=max cargo test-aarch64 --release -p csidh-fp --lib --test routines
     QEMU_CPU=cortex-a72 cargo test-aarch64 --release -p csidh-fp --lib
 }
 

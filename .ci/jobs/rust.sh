@@ -46,11 +46,11 @@ tests_named() {
 
 # The tests above take each set's fastest backend: ADX for the toys, and IFMA or FMA for the rest. This
 # repeats the vectors and fixtures on the others. Without IFMA, its twin stands in on a few vectors,
-# and an emulator holds the real kernels to the twin's limbs.
+# and an emulator holds the real routines to the twin's limbs.
 job_backends() {
-    local backend ifma=x86_64-ifma-twin where="its twin, and its kernels in Bochs"
+    local backend ifma=x86_64-ifma-twin where="its twin, and its routines in Bochs"
     if has_ifma; then
-        ifma=x86_64-ifma where="its real kernels"
+        ifma=x86_64-ifma where="its real routines"
         vectors_on x86_64-fma
     else
         tests_named $ifma platform a_short_walk a_whole_key
@@ -60,7 +60,7 @@ job_backends() {
         tests_named "$backend" toys walks_the_graph
     done
     vectors_on x86_64-adx
-    # No built-in prime has exactly two lanes on FMA, as these moduli do.
+    # These moduli have lengths that no built-in prime has.
     LIMBS=10 cargo test -q -p every-limb-count
     echo "The backends that ran are x86_64-adx, x86_64-fma, and x86_64-ifma on $where."
 }

@@ -23,13 +23,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     for limbs in first..=last {
         for (kind, p) in moduli(limbs) {
             let mut vector_fields = String::new();
-            for (name, field) in [("fma", fma::field(&p)), ("ifma", ifma::field(&p))] {
-                let field = field.map_err(|inexact| format!("{limbs} limbs, {kind}: {inexact}"))?;
+            for (name, module) in [("fma", fma::module(&p)), ("ifma", ifma::module(&p))] {
+                let module = module.map_err(|flaw| format!("{limbs} limbs, {kind}: {flaw}"))?;
                 if target_has_vector_unit() {
                     write!(
                         vector_fields,
                         "{} #[test] fn {name}() {{ check::<{name}::Field>() }}",
-                        field.source(name)
+                        module.source(name)
                     )?;
                 }
             }
@@ -52,7 +52,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("fields.rs"), code)?)
 }
 
-/// Moduli that are 3 mod 4. The field kernels do not need them to be prime.
+/// Moduli that are 3 mod 4. The field routines do not need them to be prime.
 fn moduli(limbs: usize) -> [(&'static str, BigUint); 3] {
     let full = (BigUint::from(1u8) << (64 * limbs - 1)) - 5u8;
     // A power of 3 has no pattern in its bits. This one ends in the lower half of the top limb.

@@ -30,11 +30,11 @@ impl Operation {
         let stride = if matches!(self, Self::Product(_)) { MAX_TERMS } else { 1 };
         for done in (0..times as usize).step_by(stride) {
             match self {
-                Self::Mul(lanes) => set_products(black_box(&mut row[..lanes]), |_| a, |_| b),
-                Self::Square(lanes) => set_squares(black_box(&mut row[..lanes]), |_| a),
-                Self::Product(lanes) => {
+                Self::Mul(ways) => set_products(black_box(&mut row[..ways]), |_| a, |_| b),
+                Self::Square(ways) => set_squares(black_box(&mut row[..ways]), |_| a),
+                Self::Product(ways) => {
                     let len = MAX_TERMS.min(times as usize - done);
-                    set_sums(black_box(&mut row[..lanes]), |_| len, |_, _| Term::Product(a, b));
+                    set_sums(black_box(&mut row[..ways]), |_| len, |_, _| Term::Product(a, b));
                 }
                 Self::Add => _ = black_box(&(a + b)),
                 Self::Invert => _ = black_box(&a.invert()),

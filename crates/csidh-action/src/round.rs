@@ -11,7 +11,7 @@
 //!
 //! A dummy step does not take its degree out of the points that wait. So with dummies, a fork
 //! removes the first subtree's degrees from the waiting points beforehand. That work is independent
-//! of the descent into the first subtree, so a backend with enough lanes does both at once.
+//! of the descent into the first subtree, so a backend with enough ways does both at once.
 
 use core::ops::Range;
 

@@ -104,9 +104,9 @@ fn module(set: &Set, params: &str, options: Options) -> Result<String, Error> {
 
     let (mut vector_fields, mut fields) = (String::new(), vec!["Field".to_owned()]);
     for engine in vector_engines {
-        let field = (engine.field)(&set.p).map_err(|cause| refuse(cause.to_string()))?;
-        vector_fields += &field.source(engine.module);
-        fields.push(format!("{}::Field", engine.module));
+        let module = (engine.module)(&set.p).map_err(|cause| refuse(cause.to_string()))?;
+        vector_fields += &module.source(engine.name);
+        fields.push(format!("{}::Field", engine.name));
     }
     let each_field = |item: &dyn Fn(usize, &str) -> String| -> String {
         fields.iter().enumerate().map(|(position, field)| item(position, field)).collect()

@@ -31,7 +31,7 @@ impl<F: Field> PreparedPoint<F> {
     }
 }
 
-/// One or two prepared points that stay in the lanes through a run of additions.
+/// One or two prepared points that stay packed through a run of additions.
 #[allow(missing_debug_implementations)]
 pub struct PackedPoints<F: Field, const N: usize> {
     coordinates: Packed<F, Carried, N>,

@@ -92,9 +92,9 @@ impl<F: Field> Curve<F> {
     }
 
     /// Does [`Self::remove_factor`] on two points, each with its own factor. Where the field has
-    /// four lanes, the two chains run side by side.
+    /// four ways, the two chains run side by side.
     pub fn remove_factor_from_both(&self, points: [&mut Point<F>; 2], factors: [&OneOf<'_>; 2]) {
-        if const { F::LANES >= 4 } {
+        if const { F::WAYS >= 4 } {
             self.run_chains(points, factors);
         } else {
             self.remove_factor(points[0], factors[0]);

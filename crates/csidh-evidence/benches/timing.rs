@@ -77,19 +77,19 @@ fn main() -> ExitCode {
     as_expected &= !bench.leaks("sampler: zero seed, random seeds", prepare, |seed| {
         (0..REPEATS).for_each(|_| csidh_action::sample(name, space, black_box(seed), &mut key));
     });
-    let mut field_kernels = FieldKernels { bench, set: name, as_expected: true };
-    for_each_field(&mut field_kernels);
-    if as_expected && field_kernels.as_expected { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let mut field_routines = FieldRoutines { bench, set: name, as_expected: true };
+    for_each_field(&mut field_routines);
+    if as_expected && field_routines.as_expected { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 /// Times one set's field arithmetic on zero and on the largest operands, against random operands.
-struct FieldKernels<'a> {
+struct FieldRoutines<'a> {
     bench: Bench,
     set: &'a str,
     as_expected: bool,
 }
 
-impl Visitor for FieldKernels<'_> {
+impl Visitor for FieldRoutines<'_> {
     fn visit<F: Field>(&mut self, set: &'static Set) {
         if set.name != self.set || F::backend() != set.engine().backend() {
             return;
@@ -112,9 +112,9 @@ impl Visitor for FieldKernels<'_> {
                 let random = FieldElement::<F>::random(&mut || u64::from_le_bytes(rng.bytes()));
                 if is_fixed { fixed } else { random }
             };
-            // A row of seven products uses the field kernels with four, two and one lanes.
+            // A row of seven products uses the field routines with four, two and one ways.
             let row = &mut [FieldElement::<F>::ZERO; 7];
-            let title = format!("field kernels: {kind} operands, random ones");
+            let title = format!("field routines: {kind} operands, random ones");
             self.as_expected &= !self.bench.leaks(&title, prepare, |x| {
                 F::enter(|| {
                     for _ in 0..REPEATS {

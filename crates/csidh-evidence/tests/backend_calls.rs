@@ -35,7 +35,7 @@ fn an_action_runs_on_the_named_backend_at_the_planned_price() {
                 Backend::Fma => Prices::Fma,
                 Backend::Ifma | Backend::IfmaTwin => Prices::Ifma,
             };
-            // With these weights, the planner adds up the prices of the calls by their lanes alone.
+            // With these weights, the planner adds up the prices of the calls by their ways alone.
             let wide_calls = prices.weights(set.group.bits).wide_calls;
             let weights = Weights { wide_calls, ..Weights::COUNT };
             let planned = &set.key_spaces[0];

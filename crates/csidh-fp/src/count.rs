@@ -16,7 +16,7 @@ pub struct Counts {
     pub add: u64,
 }
 
-/// The number of calls of [`measure`] that are running. While it is zero, a kernel only reads it.
+/// The number of calls of [`measure`] that are running. While it is zero, a routine only reads it.
 static MEASURING: AtomicUsize = AtomicUsize::new(0);
 
 std::thread_local! {
@@ -25,7 +25,7 @@ std::thread_local! {
 
 /// Counts the operations on integer limbs that this thread does during `work`.
 ///
-/// A vector backend is not counted. Its idle lanes are no operations of the mathematics.
+/// A vector backend is not counted. Its idle ways are no operations of the mathematics.
 pub fn measure(work: impl FnOnce()) -> Counts {
     let before = COUNTS.get();
     MEASURING.fetch_add(1, Relaxed);
@@ -35,7 +35,7 @@ pub fn measure(work: impl FnOnce()) -> Counts {
     Counts { mul: after.mul - before.mul, sqr: after.sqr - before.sqr, add: after.add - before.add }
 }
 
-/// Adds the operations of one kernel to this thread's counts, if any thread is measuring.
+/// Adds the operations of one routine to this thread's counts, if any thread is measuring.
 #[inline(always)]
 pub(crate) fn record(mul: u64, sqr: u64, add: u64) {
     #[cold]

@@ -5,7 +5,7 @@ use core::mem::MaybeUninit as Out;
 use subtle::Choice;
 
 use crate::secret::swap_words;
-use crate::{Backend, Format, Power, both};
+use crate::{Backend, Format, Power};
 
 /// Keeps [`Field`] to this crate, whose `unsafe` code relies on every output being written.
 pub trait Sealed {}
@@ -30,8 +30,8 @@ pub trait Field: Sealed + Sized + 'static {
     const BITS: usize;
     /// The width in bits of the sliding window that exponentiations use.
     const WINDOW: usize;
-    /// The most products that one kernel computes: 1, 2 or 4.
-    const LANES: usize;
+    /// The most products that one routine computes side by side: 1, 2 or 4.
+    const WAYS: usize;
     /// How an element is held.
     const FORMAT: Format;
     /// How much of the stack a wipe covers after an action.
@@ -43,7 +43,7 @@ pub trait Field: Sealed + Sized + 'static {
     /// The element 1.
     const ONE: Self::Value;
 
-    /// The backend that its kernels run on now.
+    /// The backend that its routines run on now.
     fn backend() -> Backend;
 
     /// Runs arithmetic with the processor in the state that it needs, and restores that afterwards.
@@ -109,14 +109,14 @@ pub trait Field: Sealed + Sized + 'static {
         *value
     }
 
-    /// Writes any number of products aᵢ · bᵢ, with as few calls of kernels as the lanes allow.
+    /// Writes any number of products aᵢ · bᵢ, with as few calls of routines as possible.
     fn mul(products: &mut [Out<Self::Value>], a: &[&Self::Value], b: &[&Self::Value]);
     /// Writes any number of squares in the same way.
     fn square(squares: &mut [Out<Self::Value>], a: &[&Self::Value]);
 
     /// Computes several sums of products, with one reduction at the end of each. `terms` supplies
     /// the products by calling [`Self::add_products`]. Each sum starts from its entry of `sums`, or
-    /// from zero. There are as many sums as one kernel has lanes (1, 2 or 4), and at most
+    /// from zero. There are as many sums as one routine takes (1, 2 or 4), and at most
     /// [`MAX_TERMS`] terms in each.
     fn sum_products(sums: &mut [Self::Value], from_zero: bool, terms: impl FnOnce(&mut Self::Sums));
     /// Adds aᵢ · bᵢ to sum i.
@@ -183,12 +183,18 @@ pub enum Frames {
 /// The most terms of a sum of products. The vector backends are proved exact up to this number.
 pub const MAX_TERMS: usize = 50;
 
-/// How many of `count` waiting products the next kernel takes. No lane is left idle.
+/// References to both halves of a pair.
 #[inline(always)]
-pub(crate) const fn lanes_for<F: Field>(count: usize) -> usize {
+pub fn both<T>([first, second]: &[T; 2]) -> [&T; 2] {
+    [first, second]
+}
+
+/// How many of `count` waiting products the next routine takes. No way is left idle.
+#[inline(always)]
+pub(crate) const fn ways_for<F: Field>(count: usize) -> usize {
     match count {
-        4.. if F::LANES >= 4 => 4,
-        2.. if F::LANES >= 2 => 2,
+        4.. if F::WAYS >= 4 => 4,
+        2.. if F::WAYS >= 2 => 2,
         _ => 1,
     }
 }

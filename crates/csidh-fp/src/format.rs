@@ -13,7 +13,7 @@ pub struct Format {
     pub encoding: Encoding,
 }
 
-/// What the words of an element are. The bounds are those that the kernels were proved for: the
+/// What the words of an element are. The bounds are those that the routines were proved for: the
 /// largest magnitude of a carried element's top limb, and of each other limb.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]

@@ -34,7 +34,7 @@ pub enum Power {
     NinthRoot,
 }
 
-/// What the kernels know about p. The assembly relies on this layout.
+/// What the routines know about p. The assembly relies on this layout.
 #[repr(C)]
 pub(crate) struct Modulus<const N: usize> {
     pub(crate) limbs: [u64; N],

@@ -1,9 +1,9 @@
-//! Pairs of elements that stay in the lanes from one operation to the next.
+//! Pairs of elements that stay packed from one operation to the next.
 //!
-//! A vector kernel multiplies several elements whose limbs are interleaved. [`Pairs`] can be
+//! A vector routine multiplies several elements whose limbs are interleaved. [`Pairs`] can be
 //! rearranged freely, so each of their products first interleaves its factors and afterwards
 //! separates its results. [`Packed`] pairs offer fewer operations, and need neither step. On a field
-//! with one lane they are simply stored one after the other.
+//! with one way they are simply stored one after the other.
 
 use core::marker::PhantomData;
 use core::ops::Mul;
@@ -15,7 +15,7 @@ use crate::field::PackedOperation::{Crosswise, Pack, Product, Square, SumAndDiff
 use crate::secret::mask;
 use crate::{Carried, Element, Field, Loose, Pairs, one_or_two};
 
-/// `N` pairs of elements in the state `State`, laid out as the field's kernels take them. They start
+/// `N` pairs of elements in the state `State`, laid out as the field's routines take them. They start
 /// at a cache line, so that no vector crosses one.
 #[allow(missing_debug_implementations)]
 #[repr(C, align(64))]

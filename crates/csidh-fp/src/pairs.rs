@@ -1,7 +1,7 @@
 //! Pairs of elements, one or two at a time.
 //!
 //! Arithmetic on x-coordinates works on pairs such as (X, Z). A formula that is written on
-//! [`Pairs`] handles one point on two lanes, or two points on four. A backend with one lane does
+//! [`Pairs`] handles one point on two ways, or two points on four. A backend with one way does
 //! the same operations one after the other.
 
 use core::ops::Mul;
@@ -24,18 +24,12 @@ pub type Factors<'a, F, const N: usize> = Pairs<&'a Operand<F>, N>;
 /// each use on each field, and would be a quarter of all the code that a set gives the compiler.
 #[inline(always)]
 pub fn one_or_two<T: Copy, const N: usize>(item: impl Fn(usize) -> T) -> [T; N] {
-    const { assert!(N == 1 || N == 2, "a kernel takes at most two pairs") };
+    const { assert!(N == 1 || N == 2, "a routine takes at most two pairs") };
     let mut items = [item(0); N];
     if const { N == 2 } {
         items[N - 1] = item(1);
     }
     items
-}
-
-/// References to both halves of a pair.
-#[inline(always)]
-pub fn both<T>([first, second]: &[T; 2]) -> [&T; 2] {
-    [first, second]
 }
 
 impl<'a, F: Field, const N: usize> Factors<'a, F, N> {

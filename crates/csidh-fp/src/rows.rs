@@ -1,19 +1,19 @@
-//! Rows of independent products and sums of products, which fill as many lanes as the field has.
+//! Rows of independent products and sums of products, which use as many ways as the field has.
 
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use crate::backend::in_place::{loose_sub_into, mul_into, square_into, values, values_mut};
 use crate::element::Element;
-use crate::field::{MAX_TERMS, lanes_for};
+use crate::field::{MAX_TERMS, ways_for};
 use crate::{Field, FieldElement, Operand};
 
-/// Cuts `0..count` into the ranges that one kernel takes.
+/// Cuts `0..count` into the ranges that one routine takes.
 #[inline(always)]
-fn for_each_kernel<F: Field>(count: usize, mut work: impl FnMut(Range<usize>)) {
+fn for_each_call<F: Field>(count: usize, mut work: impl FnMut(Range<usize>)) {
     let mut first = 0;
     while first < count {
-        let end = first + lanes_for::<F>(count - first);
+        let end = first + ways_for::<F>(count - first);
         work(first..end);
         first = end;
     }
@@ -22,13 +22,13 @@ fn for_each_kernel<F: Field>(count: usize, mut work: impl FnMut(Range<usize>)) {
 /// Collects one operand for each index of a range. Entries beyond its length are never read.
 #[inline(always)]
 fn operands<'a, F: Field>(
-    lanes: &Range<usize>,
+    indices: &Range<usize>,
     operand: impl Fn(usize) -> &'a Operand<F>,
 ) -> [&'a Operand<F>; 4] {
-    let mut operands = [operand(lanes.start); 4];
-    if const { F::LANES > 1 } {
-        for lane in 1..lanes.len() {
-            operands[lane] = operand(lanes.start + lane);
+    let mut operands = [operand(indices.start); 4];
+    if const { F::WAYS > 1 } {
+        for way in 1..indices.len() {
+            operands[way] = operand(indices.start + way);
         }
     }
     operands
@@ -41,8 +41,8 @@ pub fn set_products<'a, F: Field, S>(
     a: impl Fn(usize) -> &'a Operand<F>,
     b: impl Fn(usize) -> &'a Operand<F>,
 ) {
-    for_each_kernel::<F>(row.len(), |lanes| {
-        mul_into(&mut row[lanes.clone()], &operands(&lanes, &a), &operands(&lanes, &b));
+    for_each_call::<F>(row.len(), |indices| {
+        mul_into(&mut row[indices.clone()], &operands(&indices, &a), &operands(&indices, &b));
     });
 }
 
@@ -52,8 +52,8 @@ pub fn set_squares<'a, F: Field, S>(
     row: &mut [Element<F, S>],
     a: impl Fn(usize) -> &'a Operand<F>,
 ) {
-    for_each_kernel::<F>(row.len(), |lanes| {
-        square_into(&mut row[lanes.clone()], &operands(&lanes, &a))
+    for_each_call::<F>(row.len(), |indices| {
+        square_into(&mut row[indices.clone()], &operands(&indices, &a))
     });
 }
 
@@ -86,7 +86,7 @@ pub fn add_sums<'a, F: Field>(
     sums(row, false, len, term);
 }
 
-/// Sums that share a call of a kernel all take as long as the longest. The shorter ones are padded
+/// Sums that share a call of a routine all take as long as the longest. The shorter ones are padded
 /// with zero terms.
 #[inline(always)]
 fn sums<'a, F: Field>(
@@ -96,21 +96,21 @@ fn sums<'a, F: Field>(
     term: impl Fn(usize, usize) -> Term<'a, F>,
 ) {
     let zero = &Operand::<F>::ZERO;
-    for_each_kernel::<F>(row.len(), |lanes| {
-        let width = lanes.len().min(F::LANES);
+    for_each_call::<F>(row.len(), |indices| {
+        let width = indices.len().min(F::WAYS);
         let (mut lens, mut longest) = ([0; 4], 0);
-        for lane in 0..width {
-            lens[lane] = len(lanes.start + lane);
-            longest = longest.max(lens[lane]);
+        for way in 0..width {
+            lens[way] = len(indices.start + way);
+            longest = longest.max(lens[way]);
         }
         assert!(longest <= MAX_TERMS, "a sum has too many terms");
-        F::sum_products(values_mut(&mut row[lanes.clone()]), from_zero, |sums| {
+        F::sum_products(values_mut(&mut row[indices.clone()]), from_zero, |sums| {
             for j in 0..longest {
                 let (mut a, mut b, mut room) =
                     ([zero; 4], [zero; 4], [[MaybeUninit::uninit(); 2]; 4]);
-                for (lane, [first, second]) in room[..width].iter_mut().enumerate() {
-                    if j < lens[lane] {
-                        (a[lane], b[lane]) = match term(lanes.start + lane, j) {
+                for (way, [first, second]) in room[..width].iter_mut().enumerate() {
+                    if j < lens[way] {
+                        (a[way], b[way]) = match term(indices.start + way, j) {
                             Term::Product(x, y) => (x, y),
                             Term::Differences([s, t], [u, v]) => {
                                 (loose_sub_into(first, s, t), loose_sub_into(second, u, v))

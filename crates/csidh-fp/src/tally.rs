@@ -1,4 +1,4 @@
-//! Counts the calls of the kernels that multiply, so that a check can see which backend really ran.
+//! Counts the calls of the routines that multiply, so that a check can see which backend really ran.
 
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

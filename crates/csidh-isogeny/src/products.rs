@@ -31,7 +31,7 @@ impl<F: Field> Products<F> {
         }
     }
 
-    /// Multiplies in two pairs for each index below `count`. Their product stays in the lanes until
+    /// Multiplies in two pairs for each index below `count`. Their product stays packed until
     /// it is complete.
     #[inline(always)]
     pub(crate) fn include_packed(

@@ -122,7 +122,7 @@ impl<'a, F: Field> SqrtVelu<'a, F> {
     ) {
         let store = &mut |i: usize, [plus, minus]: &[Operand<F>; 2]| (y[i], t[i]) = (*minus, *plus);
         let (once, twice, count) = (&first.point, &curve.double(first), split.giant.into());
-        if F::LANES >= 4 && split.doubles_giant_stride() {
+        if F::WAYS >= 4 && split.doubles_giant_stride() {
             // Up to sign, G and 3G come after 3G and G in steps of 4G.
             let (thrice, step) = (&first.add(twice, first).point, &curve.double(twice).point);
             progressions([thrice, once], [once, thrice], step, count, store);

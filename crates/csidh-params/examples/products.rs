@@ -1,6 +1,6 @@
 //! Multiplies on each x86-64 backend, between two marks, and names the calls in order.
 //!
-//! `scripts/x86_64_kernels.py` traces this program and cuts the trace at the marks.
+//! `scripts/x86_64_routines.py` traces this program and cuts the trace at the marks.
 
 use std::hint::black_box;
 

@@ -13,7 +13,7 @@ use libtest_mimic::{Arguments, Completion, Trial};
 use num_bigint::BigUint;
 use proptest::collection::vec;
 use suite::{
-    Model, ROW, factors, for_all, integer, kernels, limbs, on_each_backend, pack, with_words,
+    Model, ROW, factors, for_all, integer, limbs, on_each_backend, pack, routines, with_words,
 };
 
 /// A test that runs a function, which is generic over the field, on every set and backend.
@@ -38,12 +38,12 @@ macro_rules! on_every_field {
 /// This harness can report at run time that it skipped a test.
 fn main() -> ExitCode {
     let tests = vec![
-        on_every_field!(kernels),
+        on_every_field!(routines),
         on_every_field!(encodings),
         on_every_field!(powers),
         on_every_field!(inverses),
         on_every_field!(legendre_symbols),
-        Trial::ignorable_test("the_twin_has_the_limbs_of_the_kernels", || Ok(compare_with_twin())),
+        Trial::ignorable_test("the_twin_has_the_limbs_of_the_routines", || Ok(compare_with_twin())),
     ];
     libtest_mimic::run(&Arguments::from_args(), tests).exit_code()
 }
@@ -85,7 +85,7 @@ fn compare_with_twin() -> Completion {
     Completion::Completed
 }
 
-/// The words that each field kernel makes of these elements, in every number of lanes.
+/// The words that each field routine makes of these elements, in every number of ways.
 fn every_result<F: Field>(words: &[Vec<u64>]) -> Vec<Vec<u64>> {
     let (x, [a, b]) = (factors::<F>(words), [0, 1].map(|i| with_words::<F>(&words[i])));
     let [mut products, mut squares, mut set, mut added] = [[a; ROW]; 4];
@@ -95,7 +95,7 @@ fn every_result<F: Field>(words: &[Vec<u64>]) -> Vec<Vec<u64>> {
     add_sums(&mut added, |_| MAX_TERMS, |i, j| Term::Product(&x[i], &x[j % ROW]));
     let carried = [&products[..], &squares, &set, &added, &[a + b, a - b, x[0].carried()]].concat();
     let mut loose = vec![[a.loose_add(&b), a.loose_sub(&b)], a.sum_and_difference(&b).0[0]];
-    // The other operations on packed pairs only move limbs, or use the kernels above.
+    // The other operations on packed pairs only move limbs, or use the routines above.
     loose.extend(pack::<F, _, 1>(&[a, b]).sum_and_difference().unpack().0);
     loose.extend(pack::<F, _, 2>(&products).sum_and_difference().unpack().0);
     carried

@@ -33,7 +33,7 @@ impl Split {
         4 * self.baby as u32 * (index as u32 + 1)
     }
 
-    /// Whether a backend with four lanes computes the giant steps as two interleaved
+    /// Whether a backend with four ways computes the giant steps as two interleaved
     /// progressions, each of twice the stride. That costs one more doubling, but two point
     /// additions then run at once.
     pub const fn doubles_giant_stride(self) -> bool {

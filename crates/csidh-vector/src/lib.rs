@@ -1,20 +1,32 @@
-//! Writes the vector backends of one prime: their kernels, their tables, and the proofs that no
-//! operation in them rounds or overflows.
+//! Writes the vector backends of one prime, and proves that each of their routines is right.
 //!
-//! This runs in a build script. `docs/vector-backends.md` explains the methods and the proofs. The
-//! crate is internal to `csidh-nike` and has no stable interface.
+//! A routine starts as `formulas`, which the `compiler` turns into `instruction`s. The `proof` runs
+//! those, and `source` prints them. Each backend adds its own operations, and its formulas for a term, a
+//! carry and a reduction. `docs/vector-backends.md` explains the methods and the proof.
+//!
+//! This runs in a build script. The crate is internal to `csidh-nike` and has no stable interface.
 
 #![doc(hidden)]
 
+mod compiler;
 pub mod fma;
+mod formulas;
 pub mod ifma;
-mod montgomery;
+mod instruction;
+mod proof;
+mod radix;
+mod routines;
 mod source;
+#[cfg(test)]
+mod tests;
+mod x86;
 
-use std::ops::Range;
 use std::{env, fmt};
 
-pub use crate::source::Field;
+use crate::formulas::Backend;
+use crate::proof::Contract;
+use crate::source::Description;
+pub use crate::source::Module;
 
 /// The most products that a sum may have.
 const MAX_TERMS: usize = 50;
@@ -25,106 +37,82 @@ pub fn target_has_vector_unit() -> bool {
         let values = env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
         values.split(',').any(|known| known == value)
     };
-    // The kernels use all 64 bits of a register as an address, which x32 does not define. Operating
+    // The routines use all 64 bits of a register as an address, which x32 does not define. Operating
     // systems and firmware are built without SSE, and must leave the vector registers alone.
     has("ARCH", "x86_64") && has("POINTER_WIDTH", "64") && has("FEATURE", "sse2")
 }
 
-/// The bound that a prime's arithmetic would break.
+/// What the proof could not rule out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Inexact {
-    /// A high accumulator could leave the doubles that share its last place.
-    High,
-    /// A column could exceed what a lane holds exactly.
-    Column,
+pub enum Flaw {
+    /// An instruction reads or writes memory that it was not given.
+    Address,
+    /// An instruction computes on a lane that holds no number, or masks it in a way that has no meaning.
+    Meaningless,
+    /// A number could be beyond what a lane holds.
+    Overflow,
     /// A factor could exceed the 52 bits of the integer multiplier.
     Factor,
-    /// An unsigned difference could be negative.
-    Negative,
-    /// A carry could leave the top limb.
-    Top,
-    /// A result could be larger than the kernels accept.
+    /// A sum of integers in doubles could be rounded.
+    Rounding,
+    /// A result could be larger than the routines accept.
     Result,
+    /// A result has the wrong value.
+    Value,
 }
 
-impl fmt::Display for Inexact {
+impl fmt::Display for Flaw {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cause = match self {
-            Self::High => "a high accumulator could overflow",
-            Self::Column => "a column could overflow",
+            Self::Address => "an address is out of bounds",
+            Self::Meaningless => "an operand is no number",
+            Self::Overflow => "a lane could overflow",
             Self::Factor => "a factor could exceed 52 bits",
-            Self::Negative => "a difference could be negative",
-            Self::Top => "a carry could leave the top limb",
+            Self::Rounding => "a sum could be rounded",
             Self::Result => "a result could be too large to be an operand",
+            Self::Value => "a result could be wrong",
         };
-        write!(out, "the arithmetic on the vector unit would not be exact: {cause}")
+        write!(out, "the arithmetic on the vector unit cannot be proved for this prime: {cause}")
     }
 }
 
-impl std::error::Error for Inexact {}
+impl std::error::Error for Flaw {}
 
-fn require(condition: bool, otherwise: Inexact) -> Result<(), Inexact> {
+type Result<T> = std::result::Result<T, Flaw>;
+
+fn require(condition: bool, otherwise: Flaw) -> Result<()> {
     if condition { Ok(()) } else { Err(otherwise) }
 }
 
-/// Whether a kernel adds or subtracts.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Sign {
     Plus,
     Minus,
 }
 
-/// Cuts `0..count` into as few ranges of at most `most` as possible, of nearly equal lengths.
-fn balanced(count: usize, most: usize) -> Vec<Range<usize>> {
-    let parts = count.div_ceil(most);
-    let border = |part: usize| (part * count).div_ceil(parts);
-    (0..parts).map(|part| border(part)..border(part + 1)).collect()
+/// A backend with one choice of limbs, and what it claims of them.
+trait Candidate: Backend {
+    fn contract(&self) -> Contract;
+    fn description(&self) -> Result<Description>;
 }
 
-#[cfg(test)]
-mod tests {
-    use num_bigint::BigUint;
+/// The one way from formulas to source: it prints the very instructions that it has proved.
+fn proved(backend: &impl Candidate) -> Result<Module> {
+    let (radix, contract, routines) =
+        (backend.radix(), backend.contract(), formulas::routines(backend));
+    let rooms = radix.all_ways().map(|ways| proof::prove(radix, &contract, &routines, ways));
+    let rooms: Vec<_> = rooms.collect::<Result<_>>()?;
+    Ok(Module::new(radix, &routines, &rooms, backend.description()?))
+}
 
-    use super::*;
-
-    /// A number of this length whose digits look random. The proofs do not need a prime.
-    pub(crate) fn modulus(bits: u64) -> BigUint {
-        let power = BigUint::from(3u8).pow(4000);
-        (&power >> (power.bits() - bits)) | BigUint::from(3u8)
-    }
-
-    #[test]
-    fn every_size_of_prime_has_exact_backends() {
-        for bits in (9..4095).step_by(127).chain([4095]) {
-            assert!(fma::field(&modulus(bits)).is_ok(), "FMA, {bits} bits");
-            assert!(ifma::field(&modulus(bits)).is_ok(), "IFMA, {bits} bits");
+/// The first of these backends that is proved, or else the flaw of the last.
+fn first_proved(candidates: impl Iterator<Item = impl Candidate>) -> Result<Module> {
+    let mut outcome = Err(Flaw::Overflow);
+    for backend in candidates {
+        outcome = proved(&backend);
+        if outcome.is_ok() {
+            break;
         }
     }
-
-    /// Writing a field also runs its IFMA kernels against big integers.
-    #[test]
-    fn every_number_of_ifma_limbs_multiplies_rightly() {
-        // The second sizes just fit limbs of 49 bits.
-        for bits in (25..4096).step_by(50).chain((27..45).step_by(3).map(|limbs| 49 * limbs - 4)) {
-            // The last of these has far more columns in a Montgomery step than limbs above them.
-            for twos in [2, bits / 2, bits * 7 / 8] {
-                let p = (modulus(bits - twos) << twos) - 1u8;
-                assert!(ifma::field(&p).is_ok(), "2^{twos} in {bits} bits");
-            }
-        }
-    }
-
-    #[test]
-    fn a_large_power_of_two_gives_a_montgomery_form() {
-        // At 1497, 1510 and 2712 bits, the steps on IFMA leave only the row of the top limb.
-        for bits in (1613..4095).step_by(826).chain([1497, 1510, 2712, 4095]) {
-            for (twos, field) in [bits / 2, bits - 400]
-                .into_iter()
-                .flat_map(|twos| [(twos, fma::field as fn(&_) -> _), (twos, ifma::field)])
-            {
-                let format = field(&((modulus(bits - twos) << twos) - 1u8)).unwrap().format;
-                assert!(!format.contains("scale: 0"), "2^{twos} in {bits} bits: {format}");
-            }
-        }
-    }
+    outcome
 }

@@ -10,7 +10,7 @@ mod suite;
 extern crate csidh_fp;
 
 fn check<F: csidh_fp::Field>() {
-    let backends = suite::on_each_backend::<F>(suite::kernels::<F>);
+    let backends = suite::on_each_backend::<F>(suite::routines::<F>);
     assert!(!backends.is_empty(), "this processor cannot run the field");
 }
 

@@ -68,7 +68,7 @@ fn act_on(set: &Set, backend: Backend) {
     }
 }
 
-/// The low quarters of the first sixteen vector registers, whose upper parts every field kernel
+/// The low quarters of the first sixteen vector registers, whose upper parts every field routine
 /// clears as it ends. With `wide`, also the whole of the other sixteen, and the masks.
 #[inline(always)]
 fn save_registers(registers: &mut [[u64; 8]; 40], wide: bool) {
@@ -111,7 +111,7 @@ impl Visitor for Guard {
         assert_eq!(inside, EXCEPTIONS_MASKED | flags);
 
         let x = std::hint::black_box(FieldElement::<F>::from_u64(2).invert());
-        // Four lanes need the most registers.
+        // Four ways need the most registers.
         let square = || set_squares(std::hint::black_box(&mut [x; 4]), |_| &x);
         let ([without_guard, with_guard], wide) =
             (&mut [[[0; 8]; 40]; 2], self.backend == Backend::Ifma);

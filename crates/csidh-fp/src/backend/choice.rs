@@ -27,7 +27,7 @@ const NONE: u8 = u8::MAX;
 
 /// The backend that every prime must use, if any. It is always a supported one.
 static FORCED: AtomicU8 = AtomicU8::new(NONE);
-/// The backend of arithmetic on integer limbs. Each call of an integer kernel reads it.
+/// The backend of arithmetic on integer limbs. Each call of an integer routine reads it.
 static FOR_INTEGERS: AtomicU8 = AtomicU8::new(NONE);
 static AVOIDS_FMA: AtomicBool = AtomicBool::new(false);
 

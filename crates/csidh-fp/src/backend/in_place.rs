@@ -1,7 +1,7 @@
-//! Lets the kernels read elements where they are, and write results where the caller wants them.
+//! Lets the routines read elements where they are, and write results where the caller wants them.
 //!
 //! An element is a transparent wrapper of its field's value, packed pairs start with their values, and
-//! each kernel of the sealed trait [`Field`] writes all of its outputs. Every cast here rests on these
+//! each routine of the sealed trait [`Field`] writes all of its outputs. Every cast here rests on these
 //! three facts.
 
 use core::mem::MaybeUninit as Out;
@@ -44,14 +44,14 @@ pub(crate) fn mul_into<F: Field, S>(
     a: &[&Operand<F>],
     b: &[&Operand<F>],
 ) {
-    // SAFETY: the kernel writes only initialised values.
+    // SAFETY: the routine writes only initialised values.
     F::mul(unsafe { &mut *(from_mut(out) as *mut [Out<Value<F>>]) }, values(a), values(b));
 }
 
 /// Overwrites elements with squares.
 #[inline(always)]
 pub(crate) fn square_into<F: Field, S>(out: &mut [Element<F, S>], a: &[&Operand<F>]) {
-    // SAFETY: the kernel writes only initialised values.
+    // SAFETY: the routine writes only initialised values.
     F::square(unsafe { &mut *(from_mut(out) as *mut [Out<Value<F>>]) }, values(a));
 }
 
@@ -62,31 +62,31 @@ pub(crate) fn loose_sub_into<'a, F: Field>(
     a: &FieldElement<F>,
     b: &FieldElement<F>,
 ) -> &'a Operand<F> {
-    // SAFETY: the kernel writes the whole value.
+    // SAFETY: the routine writes the whole value.
     unsafe {
         F::loose_sub(&mut *from_mut(out).cast(), &a.value, &b.value);
         out.assume_init_ref()
     }
 }
 
-/// Runs `$kernel`, which writes to `$out`, and evaluates to that memory as a value of type `$Out`.
+/// Runs `$routine`, which writes to `$out`, and evaluates to that memory as a value of type `$Out`.
 macro_rules! written {
-    ($out:ident: $Out:ty => $kernel:expr) => {{
+    ($out:ident: $Out:ty => $routine:expr) => {{
         let mut result = Out::uninit();
-        // SAFETY: each use names a type that covers the result but for its padding, and a kernel that fills it.
+        // SAFETY: each use names a type that covers the result but for its padding, and a routine that fills it.
         let $out: &mut $Out = unsafe { &mut *from_mut(&mut result).cast() };
-        $kernel;
+        $routine;
         // SAFETY: as above.
         unsafe { result.assume_init() }
     }};
 }
 
-/// Defines a function that returns the one result of an addition kernel.
+/// Defines a function that returns the one result of an addition routine.
 macro_rules! addition {
-    ($($kernel:ident -> $Result:ident),+) => {$(
+    ($($routine:ident -> $Result:ident),+) => {$(
         #[inline(always)]
-        pub(crate) fn $kernel<F: Field>(a: &FieldElement<F>, b: &FieldElement<F>) -> $Result<F> {
-            written!(out: Out<Value<F>> => F::$kernel(out, &a.value, &b.value))
+        pub(crate) fn $routine<F: Field>(a: &FieldElement<F>, b: &FieldElement<F>) -> $Result<F> {
+            written!(out: Out<Value<F>> => F::$routine(out, &a.value, &b.value))
         }
     )+};
 }
@@ -162,6 +162,6 @@ pub(crate) fn packed_into<F: Field, S, const N: usize>(
     out: &mut Packed<F, S, N>,
     operation: PackedOperation<'_, Value<F>, N>,
 ) {
-    // SAFETY: the kernel writes only initialised values.
+    // SAFETY: the routine writes only initialised values.
     F::on_packed(unsafe { &mut *from_mut(&mut out.values).cast() }, operation);
 }

@@ -1,4 +1,4 @@
-//! The representations of field elements, their kernels, and the choice between them.
+//! The representations of field elements, their routines, and the choice between them.
 //!
 //! `montgomery` holds 64-bit limbs and serves three backends: the portable one and the integer
 //! assembly of each architecture. `vector` holds narrower limbs and serves the two vector backends

@@ -59,8 +59,8 @@ pub(crate) fn with_words<F: Field>(words: &[u64]) -> FieldElement<F> {
     Element::new(value)
 }
 
-/// Checks every kernel of the field, with every number of lanes.
-pub(crate) fn kernels<F: Field>() {
+/// Checks every routine of the field, with every number of ways.
+pub(crate) fn routines<F: Field>() {
     let model = &Model::of::<F>();
     conversions::<F>(model);
     additions::<F>(model);
@@ -103,7 +103,7 @@ fn additions<F: Field>(model: &Model) {
     });
 }
 
-/// A row of seven products uses the kernels with four lanes, two lanes and one lane.
+/// A row of seven products uses the routines with four ways, two ways and one way.
 pub(crate) const ROW: usize = 7;
 
 /// The largest loose operands that these elements give: sums of signed limbs, and differences of
@@ -122,11 +122,11 @@ fn products<F: Field>(model: &Model) {
         let a: Vec<BigUint> = x.iter().map(|x| model.of_operand(x)).collect();
         set_products(&mut row, |i| &x[i], |i| &x[i + 1]);
         (0..ROW).for_each(|i| {
-            assert_eq!(model.of_element(&row[i]), &a[i] * &a[i + 1] % &model.p, "lane {i}")
+            assert_eq!(model.of_element(&row[i]), &a[i] * &a[i + 1] % &model.p, "way {i}")
         });
         set_squares(&mut row, |i| &x[i]);
         (0..ROW).for_each(|i| {
-            assert_eq!(model.of_element(&row[i]), &a[i] * &a[i] % &model.p, "lane {i}")
+            assert_eq!(model.of_element(&row[i]), &a[i] * &a[i] % &model.p, "way {i}")
         });
     });
 }
@@ -143,7 +143,7 @@ fn sums<F: Field>(model: &Model) {
         set_sums(&mut set, |i| lens[i], |i, _| Term::Product(&x[i], &x[i]));
         for i in 0..ROW {
             let sum = model.of_operand(&x[i]).pow(2) * lens[i];
-            assert_eq!(model.of_element(&set[i]), &sum % &model.p, "lane {i}");
+            assert_eq!(model.of_element(&set[i]), &sum % &model.p, "way {i}");
             assert_eq!(model.of_element(&added[i]), (sum + model.of_element(&start[i])) % &model.p);
         }
     });
@@ -163,7 +163,7 @@ fn packed<F: Field, const N: usize>(model: &Model) {
         let (mut left, mut right) = (pack::<F, _, N>(&x), pack(&x[2 * N..]));
         let check = |result: Packed<F, _, N>, expected: &dyn Fn(usize) -> BigUint| {
             for (i, element) in result.unpack().0.as_flattened().iter().enumerate() {
-                assert_eq!(model.of_element(element), expected(i) % p, "lane {i}");
+                assert_eq!(model.of_element(element), expected(i) % p, "way {i}");
             }
         };
         check(&left * &right, &|i| &a[i] * &a[2 * N + i]);
@@ -189,7 +189,7 @@ fn packed<F: Field, const N: usize>(model: &Model) {
             for (side, packed) in [&left, &right].into_iter().enumerate() {
                 for (i, element) in packed.unpack().0.as_flattened().iter().enumerate() {
                     let origin = side ^ (moved >> (i / 2) & 1);
-                    assert_eq!(element.words(), x[2 * N * origin + i].words(), "lane {i}");
+                    assert_eq!(element.words(), x[2 * N * origin + i].words(), "way {i}");
                 }
             }
         }

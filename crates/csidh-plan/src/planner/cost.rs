@@ -4,9 +4,9 @@
 //! of multiplications and squarings against the counted ones. Additions, exponentiations and the
 //! steps of odd radical walks are approximate.
 //!
-//! A *row* is a list of independent products. A backend with several lanes computes a row in as few
+//! A *row* is a list of independent products. A backend with several ways computes a row in as few
 //! calls as it can, so a row is priced by those calls. A call costs the same whether or not one of
-//! its lanes is idle.
+//! its ways is idle.
 
 use std::ops::Range;
 
@@ -27,8 +27,8 @@ pub struct Weights {
     pub reduction: f64,
     /// A Legendre symbol.
     pub legendre: f64,
-    /// The prices of a call of the backend on two lanes and on four, relative to a call on one.
-    /// With only two lanes, the second price is twice the first. `None` means that products are
+    /// The prices of a call of the backend on two ways and on four, relative to a call on one.
+    /// With only two ways, the second price is twice the first. `None` means that products are
     /// computed one at a time.
     pub wide_calls: Option<[f64; 2]>,
 }
@@ -50,14 +50,14 @@ impl Weights {
     fn calls(&self, count: usize) -> impl Iterator<Item = (Range<usize>, f64)> {
         let mut first = 0;
         std::iter::from_fn(move || {
-            let (lanes, price) = match (count - first, self.wide_calls) {
+            let (ways, price) = match (count - first, self.wide_calls) {
                 (0, _) => return None,
                 (4.., Some([_, four])) => (4, four),
                 (2.., Some([two, _])) => (2, two),
                 _ => (1, 1.0),
             };
-            first += lanes;
-            Some((first - lanes..first, price))
+            first += ways;
+            Some((first - ways..first, price))
         })
     }
 
@@ -213,8 +213,8 @@ impl Weights {
         if b == 0 {
             return velu;
         }
-        let has_four_lanes = self.row(4) < 2.0 * self.row(2);
-        let giants = match has_four_lanes && split.doubles_giant_stride() {
+        let has_four_ways = self.row(4) < 2.0 * self.row(2);
+        let giants = match has_four_ways && split.doubles_giant_stride() {
             true => self.curve_steps(3) + self.paired_steps(g - 2),
             false => self.curve_steps(g),
         };

@@ -4,7 +4,6 @@ mod chains;
 mod cost;
 mod definition;
 mod forecast;
-mod outline;
 mod plans;
 mod predict;
 mod prices;

@@ -33,7 +33,7 @@ pub(super) fn best(
         (split.scratch().saturating_sub(most_scratch), cost)
     };
     // Fewer giant steps than fit the largest degree can be cheaper: they may fill the backend's
-    // lanes, or leave no more to Vélu's formulas than a smaller degree does anyway.
+    // ways, or leave no more to Vélu's formulas than a smaller degree does anyway.
     let fewer = if weights.wide_calls.is_some() { 3 } else { 1 };
     let mut best = (rating(Split::velu(largest)), Split::velu(largest));
     // Far more baby steps than giant steps never pay.

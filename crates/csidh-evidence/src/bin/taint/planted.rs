@@ -20,7 +20,9 @@ pub(crate) fn all() {
     });
     black_box(division(black_box(1000), secret(7)));
     #[cfg(target_arch = "x86_64")]
-    black_box([ifma::branch, ifma::address, ifma::gather] as [unsafe extern "sysv64" fn(); 3]);
+    black_box(
+        [ifma::branch, ifma::address, ifma::call, ifma::gather] as [unsafe extern "sysv64" fn(); 4]
+    );
 }
 
 /// Divides by a secret. Memcheck cannot detect this, so the search of the disassembly must find it.
@@ -29,7 +31,7 @@ fn division(dividend: u64, divisor: u64) -> u64 {
     dividend / (divisor | 1)
 }
 
-/// Field kernels that never run. The audit of the IFMA backend's machine code must refuse each.
+/// Field routines that never run. The audit of the IFMA backend's machine code must refuse each.
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code, reason = "this is machine code")]
 mod ifma {
@@ -45,6 +47,12 @@ mod ifma {
     #[unsafe(naked)]
     pub(super) unsafe extern "sysv64" fn address() {
         naked_asm!("mov r8, [rdx]", "vmovdqu64 zmm0, [r8]", "ret");
+    }
+
+    /// Calls code that is not audited.
+    #[unsafe(naked)]
+    pub(super) unsafe extern "sysv64" fn call() {
+        naked_asm!("call {}", "ret", sym super::division);
     }
 
     /// Looks limbs up in the table.

@@ -4,15 +4,15 @@
 #[cfg_attr(target_arch = "x86_64", path = "x86_64/mod.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "aarch64/mod.rs")]
 pub(super) mod assembly;
-mod kernels;
 mod portable;
+mod routines;
 
 use core::marker::PhantomData;
 use core::mem::MaybeUninit as Out;
 
 use subtle::{Choice, ConstantTimeEq};
 
-use self::kernels::Kernels;
+use self::routines::Routines;
 use crate::field::{Field, Sealed};
 use crate::modulus::{Constants, Power, Prime};
 use crate::{Backend, Encoding, Format};
@@ -46,8 +46,8 @@ impl<P: Prime<N>, const N: usize> Fp<P, N> {
     /// a · b / R mod p. `a` need not be reduced.
     fn product(a: &[u64; N], b: &[u64; N]) -> [u64; N] {
         let mut product = Out::uninit();
-        Kernels::<P, N>::mul(&mut product, a, b);
-        // SAFETY: the kernel writes all limbs.
+        Routines::<P, N>::mul(&mut product, a, b);
+        // SAFETY: the routine writes all limbs.
         unsafe { product.assume_init() }
     }
 }
@@ -62,7 +62,7 @@ impl<P: Prime<N>, const N: usize> Field for Fp<P, N> {
     const P: [u64; N] = P::LIMBS;
     const BITS: usize = Constants::<P, N>::BITS;
     const WINDOW: usize = P::WINDOW;
-    const LANES: usize = 1;
+    const WAYS: usize = 1;
     const FORMAT: Format =
         Format { limbs: N, width: 64, scale: 64 * N, encoding: Encoding::Reduced };
     const ZERO_INTEGER: [u64; N] = [0; N];
@@ -104,51 +104,51 @@ impl<P: Prime<N>, const N: usize> Field for Fp<P, N> {
 
     #[inline(always)]
     fn add(sum: &mut Out<[u64; N]>, a: &[u64; N], b: &[u64; N]) {
-        Kernels::<P, N>::add(sum, a, b);
+        Routines::<P, N>::add(sum, a, b);
     }
 
     #[inline(always)]
     fn sub(difference: &mut Out<[u64; N]>, a: &[u64; N], b: &[u64; N]) {
-        Kernels::<P, N>::sub(difference, a, b);
+        Routines::<P, N>::sub(difference, a, b);
     }
 
     #[inline(always)]
     fn mul(products: &mut [Out<[u64; N]>], a: &[&[u64; N]], b: &[&[u64; N]]) {
         for i in 0..products.len() {
-            Kernels::<P, N>::mul(&mut products[i], a[i], b[i]);
+            Routines::<P, N>::mul(&mut products[i], a[i], b[i]);
         }
     }
 
     #[inline(always)]
     fn square(squares: &mut [Out<[u64; N]>], a: &[&[u64; N]]) {
         for i in 0..squares.len() {
-            Kernels::<P, N>::square(&mut squares[i], a[i]);
+            Routines::<P, N>::square(&mut squares[i], a[i]);
         }
     }
 
     #[inline(always)]
     fn sum_products(sums: &mut [[u64; N]], from_zero: bool, terms: impl FnOnce(&mut Sum<N>)) {
-        let [result] = sums else { panic!("integer limbs have one lane") };
+        let [result] = sums else { panic!("integer limbs have one way") };
         let mut sum = match from_zero {
             true => Sum { wide: [[0; N]; 2], load: 0 },
             false => Sum { wide: [[0; N], *result], load: Self::REDUCIBLE },
         };
         terms(&mut sum);
         if sum.load > Self::REDUCIBLE {
-            Kernels::<P, N>::reduce_once(&mut sum.wide[1]);
+            Routines::<P, N>::reduce_once(&mut sum.wide[1]);
         }
-        // SAFETY: the kernel writes only initialised limbs.
+        // SAFETY: the routine writes only initialised limbs.
         let result = unsafe { &mut *core::ptr::from_mut(result).cast::<Out<[u64; N]>>() };
-        Kernels::<P, N>::reduce(result, &mut sum.wide);
+        Routines::<P, N>::reduce(result, &mut sum.wide);
     }
 
     #[inline(always)]
     fn add_products(sum: &mut Sum<N>, a: &[&[u64; N]], b: &[&[u64; N]]) {
         if sum.load == 2 * Self::REDUCIBLE {
-            Kernels::<P, N>::reduce_once(&mut sum.wide[1]);
+            Routines::<P, N>::reduce_once(&mut sum.wide[1]);
             sum.load = Self::REDUCIBLE;
         }
-        Kernels::<P, N>::mul_add_wide(&mut sum.wide, a[0], b[0]);
+        Routines::<P, N>::mul_add_wide(&mut sum.wide, a[0], b[0]);
         sum.load += 1;
     }
 }

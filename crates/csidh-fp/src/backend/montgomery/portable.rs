@@ -1,4 +1,4 @@
-//! Kernels in plain Rust, for every processor. They also state what each kernel must do.
+//! Routines in plain Rust, for every processor. They also state what each routine must do.
 //!
 //! R is 2^(64N), and p has a spare bit: 2p < R.
 

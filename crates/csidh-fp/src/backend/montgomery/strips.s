@@ -1,4 +1,4 @@
-/* How the kernels of every architecture cut .LN limbs into strips. This runs `body` once per strip,
+/* How the routines of every architecture cut .LN limbs into strips. This runs `body` once per strip,
    with .Lat its first limb and .Lwidth its size. The sizes are balanced, and at most `most`. */
 .macro strips most, body:vararg
     .set .Lat, 0

@@ -1,24 +1,29 @@
-//! Safe calls of a prime's kernels.
+//! Safe calls of a prime's routines.
 //!
-//! The kernels that multiply take packed elements. A formula that keeps its elements separate has
+//! The routines that multiply take packed elements. A formula that keeps its elements separate has
 //! them packed here before each product, and unpacked after it.
 
 use core::mem::MaybeUninit as Out;
-use core::ptr::{from_mut, from_ref, null};
+use core::ptr::null;
 use core::slice::from_raw_parts;
 
-use super::{Kernel, Lanes, Packing, Unit, Vector, VectorPrime};
-use crate::field::{Field, PackedOperation, PairsOut, lanes_for};
+use super::{Addition, Multiplier, Packing, RoutinesOf, Unit, Vector, VectorPrime};
+use crate::field::{Field, PackedOperation, PairsOut, ways_for};
 
-/// A place for the elements of one kernel, packed.
+/// A place for the elements of one routine, packed.
 #[repr(C, align(64))]
 struct PackedScratch<P: VectorPrime>(Out<[P::Limbs; 4]>);
 
 impl<P: VectorPrime> PackedScratch<P> {
     const EMPTY: Self = Self(Out::uninit());
+
+    #[inline(always)]
+    fn place(&mut self) -> *mut P::Limbs {
+        self.0.as_mut_ptr().cast()
+    }
 }
 
-/// Sums of products that are not yet reduced, one in each lane.
+/// One, two or four sums of products that are not yet reduced.
 #[allow(missing_debug_implementations)]
 pub struct Sums<P: VectorPrime> {
     /// The work area, whose columns are initialised.
@@ -29,92 +34,86 @@ pub struct Sums<P: VectorPrime> {
 }
 
 impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
-    /// The kernels for 1, 2 or 4 elements at once.
+    /// The routines for one, two or four elements side by side.
     #[inline(always)]
-    fn lanes(ways: usize) -> &'static Lanes {
-        &U::kernels().lanes[ways / 2]
+    fn multiplier(ways: usize) -> &'static Multiplier<P::Limbs, P::Work> {
+        let routines = U::routines();
+        let wider = match ways {
+            4 if const { Self::WAYS >= 4 } => &routines.four,
+            2 if const { Self::WAYS >= 2 } => &routines.two,
+            _ => return &routines.one,
+        };
+        wider.as_ref().expect("the field has that many ways")
     }
 
-    /// Returns those kernels for a call that multiplies, which the feature `tally` counts.
+    /// Returns those routines for a call that multiplies, which the feature `tally` counts.
     #[inline(always)]
-    fn multiplying(ways: usize) -> &'static Lanes {
+    fn multiplying(ways: usize) -> &'static Multiplier<P::Limbs, P::Work> {
         #[cfg(feature = "tally")]
-        crate::tally::record(U::kernels().backend, ways);
-        Self::lanes(ways)
+        crate::tally::record(U::routines().backend, ways);
+        Self::multiplier(ways)
     }
 
-    /// The further kernels for this many elements. A single element is packed as it is, and has none.
     #[inline(always)]
-    fn packing(ways: usize) -> Option<&'static Packing> {
-        if Self::LANES > 1 && ways > 1 { Some(&U::kernels().packings[ways / 4]) } else { None }
+    fn packing(ways: usize) -> Option<&'static Packing<P::Limbs>> {
+        if Self::WAYS > 1 && ways > 1 { Self::multiplier(ways).packing.as_ref() } else { None }
     }
 
-    /// Calls a kernel.
+    /// Runs one of the additions. Each has a function of its own, which keeps the formulas short.
     ///
     /// # Safety
     ///
-    /// The kernel must come from [`Unit::kernels`], and the arguments must be those that its
-    /// description names.
-    #[inline(always)]
-    unsafe fn call<A, B, C>(kernel: Kernel, rdi: *const A, rsi: *const B, rdx: *const C) {
-        // SAFETY: the caller vouches for the arguments, and `VectorPrime` for the table.
-        unsafe { kernel(rdi.cast(), rsi.cast(), rdx.cast(), P::TABLE.as_ptr()) }
-    }
-
-    /// Runs the addition kernel of this index, which has `K` results.
+    /// `results` must have room for all that this addition writes.
     #[inline(never)]
-    pub(super) fn addition<const INDEX: usize, const K: usize>(
-        results: &mut [Out<P::Limbs>; K],
+    pub(super) unsafe fn addition(
+        results: *mut Out<P::Limbs>,
         a: &P::Limbs,
         b: &P::Limbs,
+        which: impl FnOnce(&RoutinesOf<P>) -> Addition<P::Limbs>,
     ) {
-        assert!(K == if INDEX == 4 { 2 } else { 1 });
-        // SAFETY: the kernel reads two elements and writes `K`.
-        unsafe {
-            Self::call(U::kernels().additions[INDEX], from_ref(a), from_mut(results), from_ref(b))
-        }
+        // SAFETY: an addition reads one element of each operand.
+        unsafe { which(U::routines())(results.cast(), a, b) }
     }
 
     /// Does [`Field::swap_masked`].
     #[inline(always)]
     pub(super) fn exchange(a: &mut [P::Limbs], b: &mut [P::Limbs], masks: &[u64]) {
-        let ways = lanes_for::<Self>(a.len());
+        let ways = ways_for::<Self>(a.len());
         assert!(a.len() == b.len() && masks.len() == a.len().div_ceil(2));
         for first in (0..a.len()).step_by(ways) {
             let (a, b) = (a[first..][..ways].as_mut_ptr(), b[first..][..ways].as_mut_ptr());
             // SAFETY: both sides have `ways` elements, and each of their pairs has a mask.
-            unsafe { Self::call(Self::lanes(ways).exchange, a, b, masks[first / 2..].as_ptr()) };
+            unsafe { (Self::multiplier(ways).exchange)(a, b, masks[first / 2..].as_ptr()) };
         }
     }
 
-    /// Does [`Field::on_packed`] for a field with several lanes. With only two, each pair is packed
+    /// Does [`Field::on_packed`] for a field with several ways. With only two, each pair is packed
     /// on its own.
     #[inline(always)]
-    pub(super) fn in_lanes<const N: usize>(
+    pub(super) fn side_by_side<const N: usize>(
         results: &mut PairsOut<Self, N>,
         operation: PackedOperation<'_, P::Limbs, N>,
     ) {
         use PackedOperation::{Crosswise, Pack, Product, Square, SumAndDifference, Unpack};
 
-        let ways = lanes_for::<Self>(2 * N);
-        let packing = Self::packing(ways).expect("a pair fits the lanes");
+        let ways = ways_for::<Self>(2 * N);
+        let packing = Self::packing(ways).expect("a pair fits in a vector");
         for first in (0..N).step_by(ways / 2) {
             let pairs = first..first + ways / 2;
             let out = results[pairs.clone()].as_mut_ptr().cast::<P::Limbs>();
             let at = |operand: &[[P::Limbs; 2]; N]| operand[pairs.clone()].as_ptr().cast();
-            let nothing = null::<P::Limbs>();
             // SAFETY: the results and each operand have `ways` elements from these addresses on.
             unsafe {
                 match operation {
-                    Pack(list) => Self::call(packing.pack, list[first..].as_ptr(), out, nothing),
-                    Unpack(a) => Self::call(packing.unpack, at(a), out, nothing),
-                    SumAndDifference(a) => Self::call(packing.loose_pairs, at(a), out, nothing),
+                    Pack(list) => (packing.pack)(out, list[first..].as_ptr().cast()),
+                    Unpack(a) => (packing.unpack)(out, at(a)),
+                    SumAndDifference(a) => (packing.loose_pairs)(out, at(a)),
                     Product(a, b) => Self::of_packed::<N>(out, at(a), at(b)),
                     Crosswise(a, b) => {
-                        Self::call(packing.swap, at(a), out, nothing);
+                        (packing.swap)(out, at(a));
                         Self::of_packed::<N>(out, out, at(b));
                     }
-                    Square(a) => Self::of_packed::<N>(out, at(a), nothing),
+                    Square(a) => Self::of_packed::<N>(out, at(a), null()),
                 }
             }
         }
@@ -125,15 +124,15 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
     pub(super) fn products(out: &mut [Out<P::Limbs>], a: &[&P::Limbs], b: Option<&[&P::Limbs]>) {
         let mut first = 0;
         while first < out.len() {
-            let ways = lanes_for::<Self>(out.len() - first);
+            let ways = ways_for::<Self>(out.len() - first);
             let (out, a) = (&mut out[first..][..ways], &a[first..][..ways]);
             let (out, b) = (out.as_mut_ptr().cast(), b.map(|b| &b[first..][..ways]));
             let (a, b) = (a.as_ptr(), b.map_or(null(), <[_]>::as_ptr));
             // SAFETY: the results and each list have `ways` elements.
             unsafe {
                 match ways {
-                    4 if const { Self::LANES >= 4 } => Self::of_listed::<4>(out, a, b),
-                    2 if const { Self::LANES >= 2 } => Self::of_listed::<2>(out, a, b),
+                    4 if const { Self::WAYS >= 4 } => Self::of_listed::<4>(out, a, b),
+                    2 if const { Self::WAYS >= 2 } => Self::of_listed::<2>(out, a, b),
                     _ => Self::of_listed::<1>(out, a, b),
                 }
             }
@@ -148,18 +147,18 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
     /// Each pointer must have `ways` elements. `out` may be an operand.
     #[inline(always)]
     unsafe fn reduced(ways: usize, out: *mut P::Limbs, a: *const P::Limbs, b: *const P::Limbs) {
-        let (lanes, mut work) = (Self::multiplying(ways), Out::<P::Work>::uninit());
-        // SAFETY: either kernel sets the columns that the reduction reads.
+        let (multiplier, mut work) = (Self::multiplying(ways), Out::<P::Work>::uninit());
+        // SAFETY: either routine sets the columns that the reduction reads.
         unsafe {
             match b.is_null() {
-                true => Self::call(lanes.square, work.as_mut_ptr(), a, b),
-                false => Self::call(lanes.multiply, work.as_mut_ptr(), a, b),
+                true => (multiplier.square)(work.as_mut_ptr(), a),
+                false => (multiplier.multiply)(work.as_mut_ptr(), a, b),
             }
-            Self::call(lanes.reduce, work.as_mut_ptr(), out, null::<()>());
+            (multiplier.reduce)(work.as_mut_ptr(), out);
         }
     }
 
-    /// [`Self::reduced`] on as many of `N` pairs as fit the lanes. This is a function of its own so
+    /// [`Self::reduced`] on as many of `N` pairs as fit in a vector. This is a function of its own so
     /// that formulas do not each hold a work area in their frame.
     ///
     /// # Safety
@@ -172,7 +171,7 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
         b: *const P::Limbs,
     ) {
         // SAFETY: the caller vouches for the pointers.
-        unsafe { Self::reduced(lanes_for::<Self>(2 * N), out, a, b) }
+        unsafe { Self::reduced(ways_for::<Self>(2 * N), out, a, b) }
     }
 
     /// [`Self::reduced`] from lists of `WAYS` addresses to as many consecutive elements.
@@ -204,10 +203,10 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
     #[inline(always)]
     unsafe fn scatter(ways: usize, out: *mut P::Limbs, write: impl FnOnce(*mut P::Limbs)) {
         let Some(packing) = Self::packing(ways) else { return write(out) };
-        let PackedScratch(packed) = &mut { PackedScratch::<P>::EMPTY };
-        write(packed.as_mut_ptr().cast());
+        let scratch = &mut { PackedScratch::<P>::EMPTY };
+        write(scratch.place());
         // SAFETY: the caller vouches for both places.
-        unsafe { Self::call(packing.unpack, packed.as_ptr(), out, null::<()>()) };
+        unsafe { (packing.unpack)(out, scratch.place()) };
     }
 
     /// Returns the address of the first `ways` of these elements in packed form. That is in `scratch`,
@@ -219,40 +218,37 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
         scratch: &mut PackedScratch<P>,
     ) -> *const P::Limbs {
         let Some(packing) = Self::packing(ways) else { return elements[0] };
-        let scratch = scratch.0.as_mut_ptr();
-        // SAFETY: the list is long enough, and the scratch space holds the elements of any kernel.
-        unsafe { Self::call(packing.pack, elements[..ways].as_ptr(), scratch, null::<()>()) };
-        scratch.cast()
+        // SAFETY: the list is long enough, and the scratch space holds the elements of any routine.
+        unsafe { (packing.pack)(scratch.place(), elements[..ways].as_ptr().cast()) };
+        scratch.place()
     }
 
     /// Does [`Field::sum_products`].
     #[inline(always)]
     pub(super) fn sums(sums: &mut [P::Limbs], from_zero: bool, terms: impl FnOnce(&mut Sums<P>)) {
         let ways = sums.len();
-        assert!(ways == lanes_for::<Self>(ways));
-        let (lanes, scratch) = (Self::lanes(ways), &mut { PackedScratch::EMPTY });
-        let spare_products = lanes.products_per_carry;
+        assert!(ways == ways_for::<Self>(ways));
+        let (multiplier, scratch) = (Self::multiplier(ways), &mut { PackedScratch::EMPTY });
+        let spare_products = multiplier.products_per_carry;
         let mut state = Sums::<P> { work: Out::uninit(), ways, spare_products };
-        let (start, first) = if from_zero {
-            (lanes.clear, null())
+        if from_zero {
+            // SAFETY: this only writes the work area.
+            unsafe { (multiplier.clear)(state.work.as_mut_ptr()) };
         } else {
             let list = [&sums[0], &sums[1.min(ways - 1)], &sums[ways / 4 * 2], &sums[ways - 1]];
-            (lanes.widen, Self::gather(ways, &list, scratch))
-        };
-        // SAFETY: `first` has `ways` elements if the kernel reads any.
-        unsafe { Self::call(start, state.work.as_mut_ptr(), first, null::<()>()) };
+            // SAFETY: there are `ways` packed elements.
+            unsafe {
+                (multiplier.widen)(state.work.as_mut_ptr(), Self::gather(ways, &list, scratch))
+            };
+        }
         terms(&mut state);
 
         assert!(state.ways == ways, "these are the sums that were started");
         let work = state.work.as_mut_ptr();
         // SAFETY: the columns are initialised, and `sums` has `ways` elements.
         unsafe {
-            if let Some(finish) = lanes.finish_sum {
-                Self::call(finish, work, null::<()>(), null::<()>());
-            }
-            Self::scatter(ways, sums.as_mut_ptr(), |out| {
-                Self::call(lanes.reduce, work, out, null::<()>())
-            });
+            (multiplier.finish_sum)(work);
+            Self::scatter(ways, sums.as_mut_ptr(), |out| (multiplier.reduce)(work, out));
         }
     }
 
@@ -261,14 +257,14 @@ impl<U: Unit<P>, P: VectorPrime> Vector<U, P> {
     pub(super) fn add_terms(sums: &mut Sums<P>, a: &[&P::Limbs], b: &[&P::Limbs]) {
         let [x, y] = &mut [PackedScratch::EMPTY; 2];
         let (a, b) = (Self::gather(sums.ways, a, x), Self::gather(sums.ways, b, y));
-        let (lanes, work) = (Self::multiplying(sums.ways), sums.work.as_mut_ptr());
+        let (multiplier, work) = (Self::multiplying(sums.ways), sums.work.as_mut_ptr());
         if sums.spare_products == 0 {
             // SAFETY: the columns are initialised.
-            unsafe { Self::call(lanes.carry, work, null::<()>(), null::<()>()) };
-            sums.spare_products = lanes.products_per_carry;
+            unsafe { (multiplier.carry)(work) };
+            sums.spare_products = multiplier.products_per_carry;
         }
         // SAFETY: the columns are initialised, and both operands have as many elements as the sums.
-        unsafe { Self::call(lanes.product, work, a, b) };
+        unsafe { (multiplier.product)(work, a, b) };
         sums.spare_products -= 1;
     }
 }

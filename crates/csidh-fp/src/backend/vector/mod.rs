@@ -1,13 +1,13 @@
-//! Elements as limbs in the lanes of the vector unit of x86-64.
+//! Elements as limbs in the lanes of a vector unit.
 //!
-//! The crate `csidh-vector` writes and proves the kernels of each prime, and `calls` calls them.
+//! The crate `csidh-vector` writes and proves the routines of each prime, and `calls` calls them.
 //! A [`Unit`] holds what differs between the backends. `docs/vector-backends.md` explains the methods.
 
 mod calls;
 mod digits;
 pub(super) mod fma;
 pub(super) mod ifma;
-mod kernels;
+mod routines;
 mod state;
 
 use core::marker::PhantomData;
@@ -18,23 +18,22 @@ use subtle::Choice;
 use self::calls::Sums;
 pub use self::fma::Fma;
 pub use self::ifma::{Ifma, IfmaPrime};
-pub use self::kernels::{Aligned, Kernel, Kernels, Lanes, Limbs, Packing, VectorPrime};
-use self::state::State;
+pub use self::routines::{Addition, Aligned, Limbs, Multiplier, Packing, Routines, VectorPrime};
 use crate::field::{Field, Frames, PackedOperation, PairsOut, Sealed, one_by_one};
 use crate::{Backend, FieldElement, Format, Power};
 
 type Integer<P> = <<P as VectorPrime>::Integers as Field>::Integer;
+type RoutinesOf<P> = Routines<<P as VectorPrime>::Limbs, <P as VectorPrime>::Work>;
 
 /// One way to multiply on the vector unit.
 pub trait Unit<P: VectorPrime>: Sealed + 'static {
-    /// The control and status word under which its kernels run.
-    const MXCSR: u32;
-
-    /// The backend that its kernels run on now.
+    /// Puts the unit into the state that its routines need, until the result is dropped.
+    fn prepare() -> impl Drop;
+    /// The backend that its routines run on now.
     fn backend() -> Backend;
-    /// Returns the kernels. It panics on a processor that cannot run them, but [`Backend`] never
+    /// Returns the routines. It panics on a processor that cannot run them, but [`Backend`] never
     /// chooses them there.
-    fn kernels() -> &'static Kernels;
+    fn routines() -> &'static RoutinesOf<P>;
     /// The limbs of an integer below p.
     fn split(integer: &Integer<P>) -> P::Limbs;
     /// The value of the limbs times a fixed even power of 2, as an integer below p.
@@ -71,7 +70,11 @@ impl<U: Unit<P>, P: VectorPrime> Field for Vector<U, P> {
     const P: Integer<P> = P::Integers::P;
     const BITS: usize = P::Integers::BITS;
     const WINDOW: usize = P::Integers::WINDOW;
-    const LANES: usize = 1 << (P::KERNELS.lanes.len() - 1);
+    const WAYS: usize = match P::ROUTINES {
+        Routines { four: Some(_), .. } => 4,
+        Routines { two: Some(_), .. } => 2,
+        _ => 1,
+    };
     const FORMAT: Format = P::FORMAT;
     // These elements are larger than those on integer limbs. To stay within the documented limits
     // on the stack, the wipe keeps a smaller margin.
@@ -86,7 +89,7 @@ impl<U: Unit<P>, P: VectorPrime> Field for Vector<U, P> {
 
     #[inline(always)]
     fn enter<T>(work: impl FnOnce() -> T) -> T {
-        let _state = State::set(U::MXCSR);
+        let _state = U::prepare();
         work()
     }
 
@@ -126,27 +129,32 @@ impl<U: Unit<P>, P: VectorPrime> Field for Vector<U, P> {
 
     #[inline(always)]
     fn add(sum: &mut Out<P::Limbs>, a: &P::Limbs, b: &P::Limbs) {
-        Self::addition::<0, _>(core::array::from_mut(sum), a, b);
+        // SAFETY: it has one result.
+        unsafe { Self::addition(sum, a, b, |routines| routines.add) }
     }
 
     #[inline(always)]
     fn sub(difference: &mut Out<P::Limbs>, a: &P::Limbs, b: &P::Limbs) {
-        Self::addition::<1, _>(core::array::from_mut(difference), a, b);
+        // SAFETY: it has one result.
+        unsafe { Self::addition(difference, a, b, |routines| routines.sub) }
     }
 
     #[inline(always)]
     fn loose_add(sum: &mut Out<P::Limbs>, a: &P::Limbs, b: &P::Limbs) {
-        Self::addition::<2, _>(core::array::from_mut(sum), a, b);
+        // SAFETY: it has one result.
+        unsafe { Self::addition(sum, a, b, |routines| routines.loose_add) }
     }
 
     #[inline(always)]
     fn loose_sub(difference: &mut Out<P::Limbs>, a: &P::Limbs, b: &P::Limbs) {
-        Self::addition::<3, _>(core::array::from_mut(difference), a, b);
+        // SAFETY: it has one result.
+        unsafe { Self::addition(difference, a, b, |routines| routines.loose_sub) }
     }
 
     #[inline(always)]
     fn loose_add_sub(results: &mut [Out<P::Limbs>; 2], a: &P::Limbs, b: &P::Limbs) {
-        Self::addition::<4, _>(results, a, b);
+        // SAFETY: it has two results.
+        unsafe { Self::addition(results.as_mut_ptr(), a, b, |routines| routines.loose_both) }
     }
 
     #[inline(always)]
@@ -159,7 +167,7 @@ impl<U: Unit<P>, P: VectorPrime> Field for Vector<U, P> {
         // The proof of each unit's addition covers a loose element plus zero.
         let mut sum = Out::uninit();
         Self::add(&mut sum, value, &P::ZERO);
-        // SAFETY: the kernel has written it.
+        // SAFETY: the routine has written it.
         unsafe { sum.assume_init() }
     }
 
@@ -188,8 +196,8 @@ impl<U: Unit<P>, P: VectorPrime> Field for Vector<U, P> {
         results: &mut PairsOut<Self, N>,
         operation: PackedOperation<'_, P::Limbs, N>,
     ) {
-        if const { Self::LANES > 1 } {
-            Self::in_lanes(results, operation);
+        if const { Self::WAYS > 1 } {
+            Self::side_by_side(results, operation);
         } else {
             one_by_one::<Self, N>(results, operation);
         }

@@ -15,7 +15,7 @@ pub(super) struct State {
 
 impl State {
     /// The sticky flags for an invalid operation, a subnormal operand, a division by zero, an
-    /// overflow and an underflow. The FMA kernels raise only the one for an inexact result.
+    /// overflow and an underflow. The FMA routines raise only the one for an inexact result.
     const FORBIDDEN_FLAGS: u32 = 0x1f;
 
     /// `mxcsr` must round to nearest and mask every exception, as Rust assumes.

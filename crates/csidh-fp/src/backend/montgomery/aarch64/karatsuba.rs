@@ -28,7 +28,7 @@ pub(super) fn product<const N: usize>(product: &mut Wide<N>, a: &[u64; N], b: &[
     // In Rust, LLVM may turn the addition of a lone carry into a branch.
     // SAFETY: reads and writes N/2 limbs of `last_quarter`, which has at least so many.
     unsafe {
-        kernel!(
+        routine!(
             [".set .LN, .LN / 2", "strips 4, ripple x3"],
             in("x0") last_quarter.as_mut_ptr(), in("x3") top,
         );
@@ -40,7 +40,7 @@ pub(super) fn product<const N: usize>(product: &mut Wide<N>, a: &[u64; N], b: &[
 pub(super) fn add_to<const N: usize>(sum: &mut [u64; N], term: &[u64; N], mut carry: u64) -> u64 {
     // SAFETY: reads N limbs of `term`, and reads and writes N limbs of `sum`.
     unsafe {
-        kernel!(
+        routine!(
             ["cmp x3, 1", "strips 4, stream adcs, adcs, result, right", "adc x3, xzr, xzr"],
             in("x0") sum, in("x2") term, inout("x3") carry,
         );
@@ -55,7 +55,7 @@ fn distance<const N: usize>(distance: &mut [u64], left: &[u64], right: &[u64]) -
     let negative;
     // SAFETY: reads N/2 limbs of `left` and `right`, and writes N/2 limbs of `distance`.
     unsafe {
-        kernel!(
+        routine!(
             [
                 ".set .LN, .LN / 2",
                 "strips 4, stream subs, sbcs, left, right",
@@ -75,7 +75,7 @@ fn half_product<const N: usize>(product: &mut [u64; N], a: &[u64], b: &[u64]) {
     assert!(a.len() == N / 2 && b.len() == N / 2);
     // SAFETY: reads N/2 limbs of `a` and `b`, and writes at most N limbs of `product`.
     unsafe {
-        row_kernel!(
+        row_routine!(
             [".set .LN, .LN / 2", "strips 8, product_strip 0"],
             inout("x26") product => _, in("x0") a.as_ptr(), in("x3") b.as_ptr(),
         );

@@ -1,4 +1,4 @@
-// The aarch64 kernels, as assembler macros over the limb count .LN.
+// The aarch64 routines, as assembler macros over the limb count .LN.
 //
 // Products are built from rows. A row multiplies a strip of at most eight limbs by one limb and
 // adds it to a window, which then moves up by one limb. Strip and window stay in registers. Up to

@@ -1,4 +1,4 @@
-//! Kernels for aarch64. `macros.s` has the algorithms.
+//! Routines for aarch64. `macros.s` has the algorithms.
 //!
 //! They use only the base instruction set, so they have no safety condition, and are `unsafe` only
 //! to share the dispatch of x86-64. They keep the contracts of their namesakes in the portable
@@ -15,7 +15,7 @@ pub(crate) fn is_supported() -> bool {
 
 /// Assembles `$code` for `N` limbs. The macros are purged again because the assembler's names
 /// outlive the block.
-macro_rules! kernel {
+macro_rules! routine {
     ([$($code:literal),+ $(,)?], $($operands:tt)*) => {
         asm!(
             ".set .LN, {limbs}",
@@ -40,10 +40,10 @@ macro_rules! kernel {
     };
 }
 
-/// A kernel made of rows, which takes every register that it may.
-macro_rules! row_kernel {
+/// A routine made of rows, which takes every register that it may.
+macro_rules! row_routine {
     ($code:tt, $($operands:tt)*) => {
-        kernel!(
+        routine!(
             $code,
             $($operands)*
             out("x1") _, out("x2") _, out("x20") _, out("x21") _, out("x22") _, out("x23") _,
@@ -64,7 +64,7 @@ pub(super) unsafe fn add<const N: usize>(
 ) {
     // SAFETY: reads N limbs of `a`, `b` and `p`, and writes N limbs of `sum`.
     unsafe {
-        kernel!(
+        routine!(
             [
                 ".if .LN > 8",
                 "    strips 4, stream adds, adcs, left, right",
@@ -89,7 +89,7 @@ pub(super) unsafe fn sub<const N: usize>(
 ) {
     // SAFETY: reads N limbs of `a`, `b` and `p`, and writes N limbs of `difference`.
     unsafe {
-        kernel!(
+        routine!(
             ["difference left, right"],
             in("x0") difference, inout("x1") a => _, inout("x2") b => _, in("x3") p,
         );
@@ -100,7 +100,7 @@ pub(super) unsafe fn sub<const N: usize>(
 pub(super) unsafe fn reduce_once<const N: usize>(a: &mut [u64; N], p: &Modulus<N>) {
     // SAFETY: reads N limbs of `p`, and reads and writes N limbs of `a`.
     unsafe {
-        kernel!(
+        routine!(
             [
                 ".if .LN > 8",
                 "    difference result, modulus",
@@ -126,7 +126,7 @@ pub(super) unsafe fn mul_add_wide<const N: usize>(sum: &mut Wide<N>, a: &[u64; N
     }
     // SAFETY: reads N limbs of `a` and `b`, and reads and writes the 2N limbs of `sum`.
     unsafe {
-        row_kernel!(
+        row_routine!(
             ["strips 8, product_strip 1"],
             inout("x26") sum => _, in("x0") a, in("x3") b,
         );
@@ -142,7 +142,7 @@ pub(super) unsafe fn reduce<P: Prime<N>, const N: usize>(
     // SAFETY: reads the N + 1 words of `p`, reads and writes the 2N limbs of `wide`, and writes
     // N limbs of `result`.
     unsafe {
-        row_kernel!(
+        row_routine!(
             [
                 "reduction {skipped}",
                 ".if .LN > 8",
@@ -174,7 +174,7 @@ pub(super) unsafe fn mul<P: Prime<N>, const N: usize>(
     // SAFETY: reads N limbs of `a` and `b`, and writes all 2N limbs of `wide`, each before it
     // reads it.
     unsafe {
-        row_kernel!(
+        row_routine!(
             ["strips 8, product_strip 0"],
             inout("x26") &mut wide => _, in("x0") a, in("x3") b,
         );
@@ -187,7 +187,7 @@ pub(super) unsafe fn square<P: Prime<N>, const N: usize>(square: &mut Out<[u64; 
     let mut wide = Out::<Wide<N>>::uninit();
     // SAFETY: as in `mul`.
     unsafe {
-        row_kernel!(
+        row_routine!(
             ["strips 8, square_strip"],
             inout("x26") &mut wide => _, in("x3") a, out("x0") _,
         );

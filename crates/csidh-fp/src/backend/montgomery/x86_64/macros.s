@@ -1,4 +1,4 @@
-# The x86-64 kernels, as assembler macros over the limb count .LN.
+# The x86-64 routines, as assembler macros over the limb count .LN.
 #
 # Products are built from rows. A row multiplies a strip of at most eight limbs by one limb and
 # adds it to a window held in r8 to r15; the window then moves up by one limb. Up to eight limbs

@@ -1,4 +1,4 @@
-//! Kernels for x86-64 with MULX, ADCX and ADOX. `macros.s` has the algorithms.
+//! Routines for x86-64 with MULX, ADCX and ADOX. `macros.s` has the algorithms.
 //!
 //! Every function here needs a processor with BMI2 and ADX; that is their only safety condition.
 //! They keep the contracts of their namesakes in the portable backend.
@@ -20,7 +20,7 @@ pub(crate) fn is_supported() -> bool {
 
 /// Assembles `$code` for `N` limbs. The macros are purged again because the assembler's names
 /// outlive the block.
-macro_rules! kernel {
+macro_rules! routine {
     ([$($code:literal),+ $(,)?], $($operands:tt)*) => {
         asm!(
             ".set .LN, {limbs}",
@@ -50,7 +50,7 @@ pub(super) unsafe fn add<const N: usize>(
 ) {
     // SAFETY: reads N limbs of `a`, `b` and `p`, and writes N limbs of `sum`.
     unsafe {
-        kernel!(
+        routine!(
             [
                 "xor eax, eax",
                 ".if .LN > 8",
@@ -76,7 +76,7 @@ pub(super) unsafe fn sub<const N: usize>(
 ) {
     // SAFETY: reads N limbs of `a`, `b` and `p`, and writes N limbs of `difference`.
     unsafe {
-        kernel!(
+        routine!(
             [
                 ".if .LN > 8",
                 "    difference rdi, rdx",
@@ -97,7 +97,7 @@ pub(super) unsafe fn sub<const N: usize>(
 pub(super) unsafe fn reduce_once<const N: usize>(a: &mut [u64; N], p: &Modulus<N>) {
     // SAFETY: reads N limbs of `p`, and reads and writes N limbs of `a`.
     unsafe {
-        kernel!(
+        routine!(
             [
                 ".if .LN > 8",
                 "    difference rsi, rcx",
@@ -125,7 +125,7 @@ unsafe fn karatsuba<'a, const N: usize>(
     // SAFETY: reads N limbs of `a` and `b`, and writes all 4N limbs of `room`, each before it
     // reads it. It restores rbx, rbp and the stack.
     unsafe {
-        kernel!(
+        routine!(
             [".set .LN, .LN / 2", "karatsuba"],
             inout("rdi") &mut *room => _, inout("rsi") a => _, inout("rcx") b => _, out("rdx") _,
         );
@@ -138,7 +138,7 @@ pub(super) unsafe fn mul_add_wide<const N: usize>(sum: &mut Wide<N>, a: &[u64; N
     if const { karatsuba_pays(N) } {
         // SAFETY: reads the 2N limbs of the product, and reads and writes those of `sum`.
         return unsafe {
-            kernel!(
+            routine!(
                 [".set .LN, 2 * .LN", "xor eax, eax", "stream adc, rdi, rdi, rsi"],
                 in("rdi") sum, in("rsi") karatsuba(&mut Out::uninit(), a, b),
             );
@@ -147,7 +147,7 @@ pub(super) unsafe fn mul_add_wide<const N: usize>(sum: &mut Wide<N>, a: &[u64; N
     // SAFETY: reads N limbs of `a` and `b`, and reads and writes the 2N limbs of `sum`.
     // `finish` restores rbx, rbp and the stack.
     unsafe {
-        kernel!(
+        routine!(
             ["begin", "strips 8, product_strip 1", "finish"],
             in("rdi") sum, in("rsi") a, in("rcx") b, out("rdx") _,
         );
@@ -163,7 +163,7 @@ pub(super) unsafe fn reduce<P: Prime<N>, const N: usize>(
     // SAFETY: reads the N + 1 words of `p`, reads and writes the 2N limbs of `wide`, and writes
     // N limbs of `result`. `finish` restores rbx, rbp and the stack.
     unsafe {
-        kernel!(
+        routine!(
             [
                 "begin",
                 "reduction {skipped}",
@@ -194,7 +194,7 @@ pub(super) unsafe fn mul<P: Prime<N>, const N: usize>(
     // SAFETY: reads N limbs of `a` and `b`, and writes all 2N limbs of `wide`, each before it
     // reads it. `finish` restores rbx, rbp and the stack.
     unsafe {
-        kernel!(
+        routine!(
             ["begin", "strips 8, product_strip 0", "finish"],
             in("rdi") &mut wide, in("rsi") a, in("rcx") b, out("rdx") _,
         );
@@ -207,7 +207,7 @@ pub(super) unsafe fn square<P: Prime<N>, const N: usize>(square: &mut Out<[u64; 
     let mut wide = Out::<Wide<N>>::uninit();
     // SAFETY: as in `mul`.
     unsafe {
-        kernel!(
+        routine!(
             ["begin", "strips 8, triangle_strip", "diagonal", "finish"],
             in("rdi") &mut wide, in("rsi") a, out("rdx") _,
         );

@@ -9,7 +9,8 @@ use core::arch::asm;
 use subtle::{Choice, ConstantTimeEq};
 
 pub(in crate::backend) use self::processor::{is_supported, suits_fma};
-use super::{Integer, Kernels, Unit, Vector, VectorPrime, digits};
+use super::state::State;
+use super::{Integer, RoutinesOf, Unit, Vector, VectorPrime, digits};
 use crate::field::Sealed;
 use crate::{Backend, Field};
 
@@ -23,16 +24,18 @@ pub struct Fma;
 impl Sealed for Fma {}
 
 impl<P: VectorPrime> Unit<P> for Fma {
-    const MXCSR: u32 = MXCSR;
+    fn prepare() -> impl Drop {
+        State::set(MXCSR)
+    }
 
     fn backend() -> Backend {
         Backend::Fma
     }
 
     #[inline(always)]
-    fn kernels() -> &'static Kernels {
+    fn routines() -> &'static RoutinesOf<P> {
         assert!(is_supported(), "this processor has no FMA");
-        P::KERNELS
+        P::ROUTINES
     }
 
     fn split(integer: &Integer<P>) -> P::Limbs {

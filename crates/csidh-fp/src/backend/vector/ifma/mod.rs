@@ -5,7 +5,8 @@ mod twin;
 
 use subtle::{Choice, ConstantTimeEq};
 
-use super::{Integer, Kernels, Unit, VectorPrime, digits};
+use super::state::State;
+use super::{Integer, RoutinesOf, Unit, VectorPrime, digits};
 use crate::Backend;
 use crate::field::Sealed;
 use crate::limbs::negated_inverse;
@@ -18,7 +19,7 @@ pub(in crate::backend) fn is_supported() -> bool {
     instructions::get()
 }
 
-/// A prime in unsigned limbs. Only the twin of the kernels reads more than its modulus.
+/// A prime in unsigned limbs. Only the twin of the routines reads more than its modulus.
 pub trait IfmaPrime: VectorPrime {
     /// The bits of a limb.
     const WIDTH: usize = Self::FORMAT.width;
@@ -27,8 +28,10 @@ pub trait IfmaPrime: VectorPrime {
     /// The limbs of p.
     const MODULUS: &[u64];
     /// A multiple of p with no limb below that of any carried element.
-    const OFFSET: &[u64];
-    /// The lowest columns of a product, in which it adds its rows two at a time.
+    const DIFFERENCE_BIAS: &[u64];
+    /// The limbs of the lower half in Karatsuba's method, or 0 if a product does not use it.
+    const HALF: usize;
+    /// The lowest columns of a product or of each of those three, in which it adds its rows two at a time.
     const PAIRED_COLUMNS: usize;
     /// How many of its operands a product carries first.
     const CARRIED_OPERANDS: usize;
@@ -53,9 +56,12 @@ pub struct Ifma;
 impl Sealed for Ifma {}
 
 impl<P: IfmaPrime> Unit<P> for Ifma {
-    /// The default with every sticky flag set. On some of Intel's cores the time of a multiplication
-    /// is independent of its operands only then (Intel, *MXCSR Configuration Dependent Timing*).
-    const MXCSR: u32 = 0x1fbf;
+    /// This is the default MXCSR with every sticky flag set. On some of Intel's cores the time of a
+    /// multiplication is independent of its operands only then (Intel, *MXCSR Configuration Dependent
+    /// Timing*).
+    fn prepare() -> impl Drop {
+        State::set(0x1fbf)
+    }
 
     fn backend() -> Backend {
         #[cfg(feature = "twin")]
@@ -66,13 +72,13 @@ impl<P: IfmaPrime> Unit<P> for Ifma {
     }
 
     #[inline(always)]
-    fn kernels() -> &'static Kernels {
+    fn routines() -> &'static RoutinesOf<P> {
         #[cfg(feature = "twin")]
         if Backend::IfmaTwin.is_forced() {
-            return twin::Twin::<P>::KERNELS;
+            return twin::Twin::<P>::ROUTINES;
         }
         assert!(is_supported(), "this processor has no AVX-512 IFMA");
-        P::KERNELS
+        P::ROUTINES
     }
 
     fn split(integer: &Integer<P>) -> P::Limbs {

@@ -1,4 +1,4 @@
-//! What the IFMA kernels do to the limbs and the columns of one element.
+//! What the IFMA routines do to the limbs and the columns of one element.
 //!
 //! Every sum is taken modulo 2^64, as in a lane. The build proves that none is out of range when it
 //! is used.
@@ -30,8 +30,8 @@ fn neighbours(row: &[u64], column: usize) -> [u64; 2] {
     [column, column.wrapping_sub(1)].map(|index| row.get(index).copied().unwrap_or(0))
 }
 
-fn add_bias(columns: &mut [u64], bias: &[u64]) {
-    columns.iter_mut().zip(bias).for_each(|(column, &bias)| *column = column.wrapping_add(bias));
+fn add_limbs(columns: &mut [u64], limbs: &[u64]) {
+    columns.iter_mut().zip(limbs).for_each(|(column, &limb)| *column = column.wrapping_add(limb));
 }
 
 impl<P: IfmaPrime> Twin<P> {
@@ -64,24 +64,51 @@ impl<P: IfmaPrime> Twin<P> {
         columns[range.end] = columns[range.end].wrapping_add(cut);
     }
 
-    /// Adds the product term by term. A square is always computed in this way.
-    pub(super) fn add_plain_product(columns: &mut [u64], a: &[u64], b: &[u64]) {
-        b.iter().enumerate().for_each(|(i, &limb)| Self::add_row(&mut columns[i..], a, limb, 0));
+    /// Adds the square term by term.
+    pub(super) fn add_square(columns: &mut [u64], a: &P::Limbs) {
+        let a = &a.as_ref()[..Self::LIMBS];
+        a.iter().enumerate().for_each(|(i, &limb)| Self::add_row(&mut columns[i..], a, limb, 0));
     }
 
-    /// Adds the product, with its rows in pairs as far as the kernels pair them.
+    /// Adds the product, by Karatsuba's method if the routines use it.
     pub(super) fn add_product(columns: &mut [u64], mut operands: [P::Limbs; 2]) {
         for operand in &mut operands[..P::CARRIED_OPERANDS] {
             Self::carry_range(operand.as_mut(), 0..Self::TOP);
         }
-        add_bias(columns, P::PRODUCT_BIAS);
-        let [a, b] = operands.each_ref().map(|operand| &operand.as_ref()[..Self::LIMBS]);
+        add_limbs(columns, P::PRODUCT_BIAS);
+        let [a, b] = operands.each_ref().map(|operand| operand.as_ref());
+        if P::HALF == 0 {
+            return Self::add_rows(columns, &a[..Self::LIMBS], &b[..Self::LIMBS]);
+        }
+        // If the upper half is a limb short, then a word of padding completes it.
+        let [a_sum, b_sum] = operands.map(|mut sum| {
+            let (low, high) = sum.as_mut().split_at_mut(P::HALF);
+            add_limbs(low, high);
+            Self::carry_range(low, 0..P::HALF - 1);
+            sum
+        });
+        let parts = [[a, b], [&a[P::HALF..], &b[P::HALF..]], [a_sum.as_ref(), b_sum.as_ref()]];
+        let [low, high, middle] = parts.map(|[a, b]| {
+            let mut product = P::ZERO;
+            Self::add_rows(product.as_mut(), &a[..P::HALF], &b[..P::HALF]);
+            product
+        });
+        add_limbs(columns, low.as_ref());
+        add_limbs(&mut columns[P::HALF..], middle.as_ref());
+        add_limbs(&mut columns[2 * P::HALF..], high.as_ref());
+        for (i, column) in columns[P::HALF..3 * P::HALF].iter_mut().enumerate() {
+            *column = column.wrapping_sub(low.as_ref()[i]).wrapping_sub(high.as_ref()[i]);
+        }
+    }
+
+    /// Adds the rows of a product, in pairs as far as the routines pair them.
+    fn add_rows(columns: &mut [u64], a: &[u64], b: &[u64]) {
         for (row, &limb) in b.iter().enumerate() {
-            let has_partner = row | 1 < Self::LIMBS;
+            let has_partner = row | 1 < b.len();
             let in_pairs = if has_partner { P::PAIRED_COLUMNS.saturating_sub(row) } else { 0 };
             Self::add_row(&mut columns[row..], a, limb, in_pairs);
             if row % 2 == 0 {
-                add_terms(&mut columns[row..], 0..in_pairs.min(Self::LIMBS + 1), |i| {
+                add_terms(&mut columns[row..], 0..in_pairs.min(a.len() + 1), |i| {
                     let [x, y] = neighbours(a, i);
                     difference(Self::paired([limb, b[row + 1]], [x, y]), Self::halves(x, y))
                 });
@@ -111,7 +138,7 @@ impl<P: IfmaPrime> Twin<P> {
 
     /// Makes columns ready for their reduction.
     pub(super) fn prepare(columns: &mut [u64]) {
-        add_bias(columns, P::REDUCTION_BIAS);
+        add_limbs(columns, P::REDUCTION_BIAS);
         Self::stages().take(1).for_each(|stage| Self::carry_range(columns, stage));
     }
 
