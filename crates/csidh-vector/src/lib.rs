@@ -25,6 +25,7 @@ use std::{env, fmt};
 
 use crate::formulas::Backend;
 use crate::proof::Contract;
+use crate::radix::Radix;
 use crate::source::Description;
 pub use crate::source::Module;
 
@@ -91,13 +92,14 @@ enum Sign {
 }
 
 /// A backend with one choice of limbs, and what it claims of them.
-trait Candidate: Backend {
+trait Candidate {
+    fn radix(&self) -> &Radix;
     fn contract(&self) -> Contract;
     fn description(&self) -> Result<Description>;
 }
 
 /// The one way from formulas to source: it prints the very instructions that it has proved.
-fn proved(backend: &impl Candidate) -> Result<Module> {
+fn proved(backend: &impl Backend) -> Result<Module> {
     let (radix, contract, routines) =
         (backend.radix(), backend.contract(), formulas::routines(backend));
     let rooms = radix.all_ways().map(|ways| proof::prove(radix, &contract, &routines, ways));
@@ -106,7 +108,7 @@ fn proved(backend: &impl Candidate) -> Result<Module> {
 }
 
 /// The first of these backends that is proved, or else the flaw of the last.
-fn first_proved(candidates: impl Iterator<Item = impl Candidate>) -> Result<Module> {
+fn first_proved(candidates: impl Iterator<Item = impl Backend>) -> Result<Module> {
     let mut outcome = Err(Flaw::Overflow);
     for backend in candidates {
         outcome = proved(&backend);

@@ -41,7 +41,7 @@ pub(crate) enum Step<O> {
     /// An instruction that needs no vector register.
     Plain(Instruction<O>),
     /// Ends a piece of the routine. Pieces that differ only in their addresses can share their code.
-    Cut,
+    EndOfPiece,
 }
 
 pub(crate) struct Program<O> {
@@ -93,7 +93,7 @@ impl<O: Operation> Program<O> {
                 Formula::Fetch(_) => [None; 3],
             },
             Step::Store { from, .. } => [Some(from), None, None],
-            Step::Plain(_) | Step::Cut => [None; 3],
+            Step::Plain(_) | Step::EndOfPiece => [None; 3],
         };
         inputs.into_iter().flatten()
     }
@@ -113,7 +113,7 @@ impl<O: Operation> Program<O> {
 
     /// Ends a piece. Every later step comes after it, and reads memory anew.
     pub(crate) fn fence(&mut self) {
-        self.schedule(Step::Cut);
+        self.schedule(Step::EndOfPiece);
         self.fence = self.now;
         self.known.clear();
     }

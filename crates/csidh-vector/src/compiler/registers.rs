@@ -40,7 +40,7 @@ pub(crate) fn allocate<O: Operation>(
     for (time, &step) in steps.iter().enumerate().rev() {
         program.inputs(step).for_each(|input| allocator.uses[input.0].push(time));
     }
-    let pieces = steps.split_inclusive(|step| matches!(step, Step::Cut));
+    let pieces = steps.split_inclusive(|step| matches!(step, Step::EndOfPiece));
     (pieces.map(|steps| allocator.piece(steps)).collect(), O::LANES * allocator.slots.len())
 }
 
@@ -79,7 +79,7 @@ impl<O: Operation> Allocator<'_, O> {
                     }
                 }
                 Step::Plain(instruction) => self.code.push(instruction),
-                Step::Cut => {}
+                Step::EndOfPiece => {}
             }
             self.now += 1;
         }

@@ -9,7 +9,6 @@ use super::instructions::PRECISION;
 use crate::compiler::{Formula, Value};
 use crate::formulas::{Backend, Everywhere, Factor, Sum, Writer, ZERO};
 use crate::instruction::{Place, Source};
-use crate::radix::Radix;
 
 /// The middle of the doubles whose last place is 2^`exponent`. Adding a smaller number to it rounds that
 /// number to a multiple of 2^`exponent`.
@@ -34,10 +33,6 @@ impl Backend for Fma {
     const DISTANCE: usize = 0;
     const FEWEST_USES: usize = 7;
     const SHARES_ROWS: bool = true;
-
-    fn radix(&self) -> &Radix {
-        &self.radix
-    }
 
     fn uses_karatsuba(&self, _: bool) -> bool {
         Self::longest_column(self.radix.limbs) < self.radix.limbs

@@ -84,6 +84,9 @@ impl Operation for Avx {
     }
 
     fn constant(numbers: &mut Numbers, bits: u64) -> Word {
+        if !f64::from_bits(bits).is_normal() {
+            return Word::Unwritten;
+        }
         let (mantissa, exponent, sign) = num_traits::Float::integer_decode(f64::from_bits(bits));
         let zeros = mantissa.trailing_zeros();
         numbers.constant(

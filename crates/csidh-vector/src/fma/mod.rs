@@ -13,6 +13,7 @@ pub(crate) use self::constants::Fma;
 pub(crate) use self::instructions::Avx;
 use self::instructions::PRECISION;
 use crate::proof::{Contract, Range};
+use crate::radix::Radix;
 use crate::source::{Description, Module};
 use crate::{Candidate, Result};
 
@@ -41,6 +42,10 @@ pub(crate) fn candidates(p: &BigUint) -> impl Iterator<Item = Fma> {
 }
 
 impl Candidate for Fma {
+    fn radix(&self) -> &Radix {
+        &self.radix
+    }
+
     fn contract(&self) -> Contract {
         let bounds =
             [vec![self.limb_bound(); self.radix.limbs - 1], vec![self.top_bound()]].concat();

@@ -42,9 +42,9 @@ impl Writer<'_, Fma> {
                 }
             };
             let rows = Vec::from_iter((0..divided).map(row));
-            self.cut_around(&mut sums[block.clone()]);
+            self.end_piece_with(&mut sums[block.clone()]);
             self.add_rows(&rows, block.clone(), &mut sums);
-            self.cut_around(&mut sums[block.clone()]);
+            self.end_piece_with(&mut sums[block.clone()]);
             columns = self.join(&sums);
             self.carry(
                 &mut columns,

@@ -17,7 +17,7 @@ use super::{Backend, Sum, Writer, ZERO};
 use crate::compiler::{Formula, Step, Value};
 use crate::instruction::Operation;
 
-/// The rows of a subroutine, where a backend shares them.
+/// The number of rows in one shared subroutine.
 const RUN: usize = 4;
 
 /// Cuts a range into as few parts of at most `most` as possible, of nearly equal lengths.
@@ -163,7 +163,7 @@ impl<B: Backend> Writer<'_, B> {
         for rows in rows.chunks(RUN) {
             let is_run = rows.len() == RUN && rows.iter().all(is_full);
             if is_run {
-                self.cut_around(&mut sums[block.clone()]);
+                self.end_piece_with(&mut sums[block.clone()]);
             }
             for row in rows {
                 for vector in block.clone().filter(|&vector| row.entry(vector) != ZERO) {
@@ -172,14 +172,14 @@ impl<B: Backend> Writer<'_, B> {
                 }
             }
             if is_run {
-                self.cut_around(&mut sums[block.clone()]);
+                self.end_piece_with(&mut sums[block.clone()]);
             }
         }
-        self.program.schedule(Step::Cut);
+        self.program.schedule(Step::EndOfPiece);
     }
 
     /// Ends a piece, with each part of these sums in a register of its own.
-    pub(crate) fn cut_around(&mut self, sums: &mut [Sum]) {
+    pub(crate) fn end_piece_with(&mut self, sums: &mut [Sum]) {
         for sum in sums.iter_mut().filter(|sum| sum.high == sum.start) {
             [sum.low, sum.high] = [sum.low, sum.high].map(|a| {
                 self.program.distinct_value(Formula::Compute {
@@ -191,7 +191,7 @@ impl<B: Backend> Writer<'_, B> {
             });
             self.schedule(*sum);
         }
-        self.program.schedule(Step::Cut);
+        self.program.schedule(Step::EndOfPiece);
         // Whatever is hastened after one of these sums then stays out of the run.
         sums.iter().for_each(|&sum| self.schedule(sum));
     }

@@ -19,26 +19,25 @@ pub(crate) use self::grid::{Grid, Row, even_parts};
 pub(crate) use self::product::{COLUMNS, Factor};
 use self::writer::Table;
 pub(crate) use self::writer::{Writer, ZERO, argument};
+use crate::Candidate;
 use crate::Sign::{Minus, Plus};
 use crate::compiler::{Value, share_pieces};
 use crate::instruction::{Operation, Place};
-use crate::radix::Radix;
 use crate::routines::{Job, Routines};
 
 /// One way to multiply on a vector unit, with its constants for one prime.
-pub(crate) trait Backend: Sized {
+pub(crate) trait Backend: Candidate + Sized {
     type Operation: Operation;
 
     /// The most vectors of columns whose two sums fit in the registers, beside the factors of a term.
     const BLOCK: usize;
-    /// The steps that lie between a result and a hastened step that needs it.
+    /// How many steps a store waits after its value is computed.
     const DISTANCE: usize;
     /// A load is an instruction of its own, so it must replace at least this many operands in memory.
     const FEWEST_USES: usize;
     /// Whether the entries of rows are read from memory, so that runs of rows can be subroutines.
     const SHARES_ROWS: bool;
 
-    fn radix(&self) -> &Radix;
     /// Whether a product, or else a square, is made of three of half the length.
     fn uses_karatsuba(&self, is_square: bool) -> bool;
     /// The lowest columns of a product of so many limbs, in which its rows are added in pairs.

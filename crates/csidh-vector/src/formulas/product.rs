@@ -32,7 +32,8 @@ impl<B: Backend> Writer<'_, B> {
         self.write(COLUMNS, Self::LANES * columns.len(), columns);
     }
 
-    /// Stores the columns, ends a piece, and reads them again.
+    /// Stores the columns and reads them again. This ends a piece, which is a stretch of code that may
+    /// become a subroutine.
     pub(crate) fn through_memory(&mut self, columns: &[Value]) -> Vec<Value> {
         self.write_columns(columns);
         self.program.fence();
@@ -56,6 +57,11 @@ impl<B: Backend> Writer<'_, B> {
             columns.fill(ZERO);
         }
         self.add_constant(&mut columns, &self.backend.bias(job));
+        let is_karatsuba = self.backend.uses_karatsuba(job == Job::Square);
+        if job != Job::Square && B::SHARES_ROWS && self.radix.limbs > 12 && !is_karatsuba {
+            // Both jobs now go on with the same instructions, which are long enough to be worth sharing.
+            columns = self.through_memory(&columns);
+        }
         let operands = (1..if job == Job::Square { 2 } else { 3 }).map(argument);
         let mut factors = Vec::from_iter(operands.map(|place| Factor {
             vectors: self.read_elements(place),
@@ -65,7 +71,7 @@ impl<B: Backend> Writer<'_, B> {
         if job != Job::Square {
             B::carry_operands(self, &mut factors);
         }
-        let mut columns = match self.backend.uses_karatsuba(job == Job::Square) {
+        let mut columns = match is_karatsuba {
             true => self.karatsuba(&columns, &factors),
             false => {
                 self.schoolbook(&columns, &factors, self.backend.paired_columns(self.radix.limbs))
@@ -112,7 +118,10 @@ impl<B: Backend> Writer<'_, B> {
         };
         let copies: Vec<Vec<Value>> = (0..span).map(copy).collect();
         if B::SHARES_ROWS && (span > 1 || first.place.is_none()) {
-            self.stored(&copies.concat());
+            // The copies of one vector lie together, since they are made from the same limbs.
+            let of_vector =
+                |vector| copies.iter().filter_map(move |copy| copy.get(vector).copied());
+            self.stored(&Vec::from_iter((0..=first.vectors.len()).flat_map(of_vector)));
         }
         let row = |index: usize| Row {
             multiplier: self.broadcast(multipliers, index),

@@ -10,7 +10,6 @@ use super::instructions::FACTOR_BITS;
 use crate::compiler::Value;
 use crate::formulas::{Backend, Everywhere, Factor, Sum, Writer, ZERO};
 use crate::instruction::Operation;
-use crate::radix::Radix;
 use crate::routines::Job;
 
 const LANES: usize = Avx512::LANES;
@@ -22,10 +21,6 @@ impl Backend for Ifma {
     const DISTANCE: usize = 12;
     const FEWEST_USES: usize = 3;
     const SHARES_ROWS: bool = false;
-
-    fn radix(&self) -> &Radix {
-        &self.radix
-    }
 
     /// The method runs more instructions than pairs of rows alone do. It pays only where those would no
     /// longer fit the cache of decoded instructions, and a square always fits.

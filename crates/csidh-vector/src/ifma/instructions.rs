@@ -137,7 +137,7 @@ impl Operation for Avx512 {
             Self::Permute => {
                 known(numbers, old).map(|index| [a, b][index as usize / 8 % 2][index as usize % 8])
             }
-            Self::Align(first) => Ok([b, a][(first + lane) / 8][(first + lane) % 8]),
+            Self::Align(first) => Ok([b, a][(first % 8 + lane) / 8][(first + lane) % 8]),
         }
     }
 }

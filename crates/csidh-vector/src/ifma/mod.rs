@@ -13,6 +13,7 @@ pub(crate) use self::constants::Ifma;
 pub(crate) use self::instructions::Avx512;
 use crate::formulas::Backend;
 use crate::proof::{Contract, Range};
+use crate::radix::Radix;
 use crate::source::{Description, Module};
 use crate::{Candidate, Flaw, Result, require};
 
@@ -41,6 +42,10 @@ pub(crate) fn candidates(p: &BigUint) -> impl Iterator<Item = Ifma> {
 }
 
 impl Candidate for Ifma {
+    fn radix(&self) -> &Radix {
+        &self.radix
+    }
+
     fn contract(&self) -> Contract {
         let carried = Vec::from_iter(self.carried().into_iter().map(|most| Range(0, most.into())));
         // A loose difference is the largest operand, since its bias exceeds every carried limb.

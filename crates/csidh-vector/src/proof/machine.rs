@@ -3,7 +3,7 @@
 use super::{Numbers, Word};
 use crate::instruction::{Code, Instruction, LOCALS, Operand, Operation, Place, Pointer, Source};
 use crate::routines::Routines;
-use crate::{Flaw, Result};
+use crate::{Flaw, Result, require};
 
 /// The memory that a routine is given: its three arguments, and then the elements whose addresses are
 /// listed in the second. The first `writable` of these arrays may be written.
@@ -43,14 +43,23 @@ impl<'a, O: Operation> Machine<'a, O> {
 
     fn locate(&self, place: Place) -> Result<(Option<usize>, usize)> {
         let (array, first) = match place.pointer {
-            Pointer::Argument(index) => (Some(index), 0),
+            Pointer::Argument(index @ 0..3) => (Some(index), 0),
+            Pointer::Argument(_) => return Err(Flaw::Address),
             Pointer::Table => (None, 0),
             Pointer::Local(index) => self.locals[index].ok_or(Flaw::Address)?,
         };
         Ok((array, first + place.word))
     }
 
+    /// No instruction moves any other number of words.
+    fn require_width(words: usize) -> Result<()> {
+        require(words.is_power_of_two() && words <= O::LANES, Flaw::Address)
+    }
+
     fn fetch(&self, source: Source, memory: &Memory) -> Result<Vec<Word>> {
+        if let Source::Vector(_, words) | Source::Broadcast(_, words) = source {
+            Self::require_width(words)?;
+        }
         let read = |place| {
             let (array, word) = self.locate(place)?;
             let array = array.map_or(&self.table, |index| &memory.arrays[index]);
@@ -73,6 +82,7 @@ impl<'a, O: Operation> Machine<'a, O> {
                 self.registers[to.0 * O::LANES..][..O::LANES].copy_from_slice(&words);
             }
             Instruction::Store { to, from, words } => {
+                Self::require_width(words)?;
                 let (array, first) = self.locate(to)?;
                 let array = array.filter(|&index| index < memory.writable).ok_or(Flaw::Address)?;
                 let place =

@@ -153,10 +153,16 @@ impl<O: Operation> Proof<'_, O> {
 
     fn additions_and_moves(&mut self) -> Result<()> {
         let Contract { carried, loose, .. } = self.contract;
-        let [a, b, larger] = &[carried, carried, loose].map(|limbs| self.elements(limbs));
-        self.exchange(a, b)?;
+        let [a, b, larger, other] =
+            &[carried, carried, loose, loose].map(|limbs| self.elements(limbs));
+        self.exchange(larger, other)?;
         if self.ways > 1 {
-            return self.packing(a);
+            self.packing(larger)?;
+            let (found, values) = (self.results(Job::LoosePairs, a.len(), &[a])?, self.values(a)?);
+            let expected =
+                values.chunks(2).flat_map(|pair| [&pair[0] + &pair[1], &pair[0] - &pair[1]]);
+            self.require_limbs(&found, loose)?;
+            return self.require_values(&found, 1u8.into(), &expected.collect());
         }
         let (x, y) = (&self.values(a)?, &self.values(b)?);
         let (sum, difference) = (&each(x, y, |x, y| x + y), &each(x, y, |x, y| x - y));
@@ -210,13 +216,7 @@ impl<O: Operation> Proof<'_, O> {
         let found = self.results(Job::Unpack, len, &[packed])?;
         self.require_moved(&found, |i| apart[i])?;
         let found = self.results(Job::Swap, len, &[packed])?;
-        self.require_moved(&found, |i| packed[i ^ 1])?;
-
-        let (found, values) =
-            (self.results(Job::LoosePairs, len, &[packed])?, self.values(packed)?);
-        let expected = values.chunks(2).flat_map(|pair| [&pair[0] + &pair[1], &pair[0] - &pair[1]]);
-        self.require_limbs(&found, &self.contract.loose)?;
-        self.require_values(&found, 1u8.into(), &expected.collect())
+        self.require_moved(&found, |i| packed[i ^ 1])
     }
 
     /// Requires these columns to reduce to carried elements with the expected values.
@@ -267,7 +267,8 @@ impl<O: Operation> Proof<'_, O> {
             }
         };
 
-        // That assumed that a product adds the same to any columns that a sum reaches.
+        // `growth` was found on columns of zeros. A product must add the same polynomial to any columns
+        // that a sum reaches, without an overflow.
         let before = self.variables(&reached);
         let after = self.on_columns(Job::Product, &before, &[a, b])?;
         let expected = each(&self.integers(&before)?.1, &added, |x, y| x + y);

@@ -227,7 +227,8 @@ impl Numbers {
     }
 
     /// The same number, but with a narrow range if it is the low part of the last split or its negative.
-    /// Two polynomials that agree at the random point are the same.
+    /// Two polynomials that agree at the random point are the same. This is how the proof learns that
+    /// `fma(a, b, high − next)` is small.
     pub(crate) fn recognised(&mut self, word: Word) -> Result<Word> {
         let number = self.get(word)?;
         let Some(index) = number.last_low else { return Ok(word) };

@@ -8,12 +8,12 @@ use num_bigint::BigInt;
 use super::modulus;
 use super::processor::{LITTER, OnBits, run};
 use crate::fma::{self, Avx, Fma};
-use crate::formulas;
+use crate::formulas::{self, Backend};
 use crate::ifma::{self, Avx512, Ifma};
-use crate::instruction::{Instruction, Operand, Operation, Register, Source};
-use crate::proof::{self, Range};
+use crate::instruction::{Instruction, Operand, Operation, Place, Pointer, Register, Source};
+use crate::proof::{self, Numbers, Range, Word};
 use crate::routines::{Job, Routines};
-use crate::{Candidate, MAX_TERMS};
+use crate::{Candidate, Flaw, MAX_TERMS};
 
 /// Chooses a limb from its range and its position.
 type Choice = fn(Range, usize) -> i128;
@@ -29,7 +29,7 @@ const EXTREME: [Choice; 4] = [
 
 /// What the library would get from a job: the bits that it moves, or else the values modulo p of its
 /// results. It is `None` if an address or a limb is out of bounds.
-fn results<B: Candidate<Operation: OnBits>>(
+fn results<B: Backend<Operation: OnBits>>(
     backend: &B,
     routines: &Routines<B::Operation>,
     (job, ways, room): (Job, usize, usize),
@@ -111,7 +111,7 @@ fn changes<O: Operation>(instruction: Instruction<O>) -> Vec<Option<Instruction<
 
 /// Changes every `stride`th instruction. Returns the jobs and operations whose deletion shows only on
 /// extreme operands. The proof has refused those too.
-fn rare_faults<B: Candidate<Operation: OnBits>>(
+fn rare_faults<B: Backend<Operation: OnBits>>(
     backend: &B,
     stride: usize,
 ) -> Vec<(Job, B::Operation)> {
@@ -170,4 +170,29 @@ fn faults_in_long_routines_are_refused() {
     let p = modulus(1230, 620);
     rare_faults(&fma::candidates(&p).next().unwrap(), 53);
     rare_faults(&ifma::candidates(&p).next().unwrap(), 53);
+}
+
+/// Loose elements are moved too, and their limbs have more bits than carried ones.
+#[test]
+fn a_move_that_keeps_only_carried_limbs_is_refused() {
+    let backend = Ifma::new(&modulus(172, 2), 5, 50);
+    let mut routines = formulas::routines(&backend);
+    let b = Operand::Memory(Place::array(Pointer::Table, routines.table.len()));
+    routines.table.extend([(1 << 51) - 1; 8]);
+    let (_, ways, code) = routines.all.iter_mut().find(|routine| routine.0 == Job::Swap).unwrap();
+    let (ways, Instruction::Fetch { to, .. }) = (*ways, code[0]) else {
+        panic!("it starts with a load")
+    };
+    code.insert(1, Instruction::Compute { operation: Avx512::And, to, a: to, b });
+    assert_eq!(
+        proof::prove(backend.radix(), &backend.contract(), &routines, ways),
+        Err(Flaw::Value)
+    );
+}
+
+#[test]
+fn only_a_normal_double_is_a_number() {
+    for double in [f64::INFINITY, f64::NAN, f64::MIN_POSITIVE / 2.0] {
+        assert_eq!(Avx::constant(&mut Numbers::new(0), double.to_bits()), Word::Unwritten);
+    }
 }

@@ -6,8 +6,9 @@ mod processor;
 use num_bigint::BigUint;
 
 use crate::fma::{self, Fma};
+use crate::formulas::Backend;
 use crate::ifma::{self, Ifma};
-use crate::{Candidate, Flaw, Module, Result};
+use crate::{Flaw, Module, Result};
 
 const BACKENDS: [fn(&BigUint) -> Result<Module>; 2] = [fma::module, ifma::module];
 
@@ -45,7 +46,7 @@ fn a_large_power_of_two_gives_a_montgomery_form() {
 
 #[test]
 fn limbs_that_are_too_wide_are_refused() {
-    fn flaw(backend: impl Candidate) -> Option<Flaw> {
+    fn flaw(backend: impl Backend) -> Option<Flaw> {
         crate::proved(&backend).err()
     }
     let fma = |limbs, width| {
