@@ -160,12 +160,17 @@ impl<B: Backend> Writer<'_, B> {
     /// piece of its own. All such runs have the same instructions, so they become one subroutine.
     pub(crate) fn add_rows(&mut self, rows: &[Row], block: Range<usize>, sums: &mut [Sum]) {
         let is_full = |row: &Row| block.clone().all(|vector| row.entry(vector) != ZERO);
-        for rows in rows.chunks(RUN) {
-            let is_run = rows.len() == RUN && rows.iter().all(is_full);
+        let is_run = |rows: &[Row]| rows.len() == RUN && rows.iter().all(is_full);
+        let groups = Vec::from_iter(rows.chunks(RUN));
+        for groups in groups.chunk_by(|a, b| !is_run(a) && !is_run(b)) {
+            let is_run = is_run(groups[0]);
             if is_run {
                 self.end_piece_with(&mut sums[block.clone()]);
             }
-            for row in rows {
+            // Long and short rows take turns, since a short one would wait for the one before it.
+            for row in
+                (0..RUN).flat_map(|index| groups.iter().filter_map(move |rows| rows.get(index)))
+            {
                 for vector in block.clone().filter(|&vector| row.entry(vector) != ZERO) {
                     sums[vector] = B::term(self, sums[vector], [row.multiplier, row.entry(vector)]);
                     self.schedule(sums[vector]);
