@@ -1,14 +1,14 @@
 //! CSIDH and X25519 in one exchange, so that an attacker must break both.
 //!
-//! `cargo run --release -p csidh-nike --example hybrid --features hybrid`
+//! `cargo run --release -p csidh-nike --example hybrid --features hybrid,csidh-4096`
 
 use base16ct::HexDisplay;
 use csidh_nike::hybrid::{PublicKey, SecretKey};
-use csidh_nike::{Csidh512, Error};
+use csidh_nike::{Csidh4096, Error};
 use zeroize::Zeroizing;
 
-/// Derives the chat key from our secret key and the other party's 96-byte public key.
-fn chat_key(ours: &SecretKey<Csidh512>, theirs: &[u8]) -> Result<Zeroizing<[u8; 32]>, Error> {
+/// Derives the chat key from our secret key and the other party's 544-byte public key.
+fn chat_key(ours: &SecretKey<Csidh4096>, theirs: &[u8]) -> Result<Zeroizing<[u8; 32]>, Error> {
     let shared = ours.diffie_hellman(&PublicKey::from_bytes(theirs)?);
     let mut key = Zeroizing::new([0; 32]);
     shared.derive_key("example chat v1", &mut *key);

@@ -57,7 +57,7 @@ def passphrase(root: Path, recipe: str) -> None:
     home.mkdir(mode=0o700)
     (home / "gpg.conf").write_text("batch\nquiet\npinentry-mode loopback\npassphrase example\n")
     os.environ["GNUPGHOME"] = str(home)
-    bash(root, "csidh keygen --hybrid --params csidh-512 -o bob.key")
+    bash(root, "csidh keygen -o bob.key")
     bash(root, "csidh pubkey bob.key -o bob.pub")
     try:
         bash(root, recipe)

@@ -1,21 +1,24 @@
-//! CSIDH in constant time: a post-quantum key exchange with 64-byte keys that needs no interaction.
+//! CSIDH in constant time: a post-quantum key exchange that needs no interaction.
+//!
+//! We advise hybrid keys on `Csidh4096`, which need the features `hybrid` and `csidh-4096`:
 //!
 //! ```
-//! # #[cfg(feature = "csidh-512")] {
-//! use csidh_nike::{Csidh512, PublicKey, SecretKey};
+//! # #[cfg(all(feature = "csidh-4096", feature = "hybrid"))] {
+//! use csidh_nike::Csidh4096;
+//! use csidh_nike::hybrid::{PublicKey, SecretKey};
 //!
-//! let alice = SecretKey::<Csidh512>::generate(&mut rand::rng());
-//! let bob = SecretKey::<Csidh512>::generate(&mut rand::rng());
+//! let alice = SecretKey::<Csidh4096>::generate(&mut rand::rng());
+//! let bob = SecretKey::<Csidh4096>::generate(&mut rand::rng());
 //!
-//! let received = PublicKey::<Csidh512>::from_bytes(&bob.public_key().to_bytes())?;
+//! let received = PublicKey::<Csidh4096>::from_bytes(&bob.public_key().to_bytes())?;
 //! let shared = alice.diffie_hellman(&received);
 //! assert_eq!(shared, bob.diffie_hellman(&alice.public_key()));
 //! # }
 //! # Ok::<(), csidh_nike::Error>(())
 //! ```
 //!
-//! For an application we advise the module `hybrid`, which combines this exchange with X25519. The
-//! module `kem` has key encapsulation. Each needs the feature of its name.
+//! Hybrid keys combine CSIDH with X25519. [`SecretKey`] and [`PublicKey`] are CSIDH alone, and have the
+//! same methods. The module `kem`, with the feature of that name, has key encapsulation.
 //!
 //! Each parameter set is a cargo feature and a type of the same name; [`AnySet`] chooses one at run
 //! time, and [`include_set!`] adds a prime of your own.
@@ -71,6 +74,16 @@ mod unvalidated;
 pub use csidh_params as __params;
 #[doc(inline)]
 pub use csidh_params::include_set;
+/// **This is the set that we advise**, with the keys of the module `hybrid`. It is estimated to
+/// withstand quantum computers at NIST level 1.
+///
+/// On a recent x86-64 core, making a key or an exchange takes 0.1 to 0.4 seconds, and reading a peer's
+/// key about a fifth of that. A call needs a thread with 1 MiB of stack. An async server should
+/// therefore read and exchange keys off its event loop, as with Tokio's `spawn_blocking`.
+///
+#[cfg(feature = "csidh-4096")]
+#[doc(inline)]
+pub use csidh_params::markers::Csidh4096;
 #[allow(unused_imports, unreachable_pub, reason = "a build with only toy sets has no markers")]
 pub use csidh_params::markers::*;
 pub use {rand_core, subtle};
@@ -98,7 +111,7 @@ pub fn disable_fma() {
     csidh_fp::Backend::avoid_fma();
 }
 
-#[cfg(all(doctest, feature = "csidh-512", feature = "hybrid"))]
+#[cfg(all(doctest, feature = "csidh-512", feature = "csidh-4096", feature = "hybrid"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/migrating.md")]
 #[doc = include_str!("../docs/recipes.md")]

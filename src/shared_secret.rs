@@ -54,12 +54,12 @@ impl SharedSecret {
 
     /// Returns false if the peer cancelled your key, by sending its twist.
     ///
-    /// The shared curve is then the base curve, which everyone knows. So this secret is derived from
-    /// your secret key in its place, and the peer does not have it. An honest peer never causes
-    /// that. True proves no honesty: a peer can step away from the twist, or publish the secret.
+    /// The shared curve is then the base curve or its twist, which everyone knows. So this secret is
+    /// derived from your secret key in its place, and the peer does not have it. An honest peer never
+    /// causes that. True proves no honesty: a peer can step away from the twist, or publish the secret.
     pub fn was_contributory(&self) -> bool {
-        // Safe to reveal: it is false for exactly one public key of the peer, the twist of ours,
-        // which anyone can compute.
+        // Safe to reveal: it is false only if the shared curve is the base curve or its twist. That
+        // happens when the peer has made its key from ours, so the peer knows it already.
         wiping(|| reveal_verdict(Choice::from(self.contributory)))
     }
 

@@ -35,7 +35,10 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     }
     let [one, several] = [false, true].map(|several| {
         let read = vectors(file, several).inspect_err(|message| assert_printable(message)).ok()?;
-        assert!(read.iter().all(|vector| (1..=DEGREES.len()).contains(&vector.len())) && (several || read.len() == 1));
+        assert!(
+            read.iter().all(|vector| (1..=DEGREES.len()).contains(&vector.len()))
+                && (several || read.len() == 1)
+        );
         assert!(read.concat().iter().all(|value| value.abs() <= LIMIT));
         assert_eq!(vectors(format!("{read:?}").as_bytes(), several).as_ref(), Ok(&read));
         Some(read.concat())

@@ -98,8 +98,8 @@ impl<P: ParameterSet> SharedCurve<P> {
     /// Returns false if it is the base curve or its twist, which everyone knows. A peer forces that by sending
     /// the twist of your public key.
     pub fn was_contributory(&self) -> bool {
-        // Safe to reveal: it is false for exactly one public key of the peer, which anyone can
-        // compute from ours.
+        // Safe to reveal: it is false only for a peer who has made its key from ours, and so knows
+        // the answer already.
         wiping(|| reveal_verdict(!self.curve.is_cancelled()))
     }
 

@@ -6,14 +6,14 @@
 //! and have no `diffie_hellman_batch`.
 //!
 //! ```
-//! # #[cfg(feature = "csidh-512")] {
-//! use csidh_nike::Csidh512;
+//! # #[cfg(feature = "csidh-4096")] {
+//! use csidh_nike::Csidh4096;
 //! use csidh_nike::hybrid::{PublicKey, SecretKey};
 //!
-//! let alice = SecretKey::<Csidh512>::generate(&mut rand::rng());
-//! let bob = SecretKey::<Csidh512>::generate(&mut rand::rng());
+//! let alice = SecretKey::<Csidh4096>::generate(&mut rand::rng());
+//! let bob = SecretKey::<Csidh4096>::generate(&mut rand::rng());
 //!
-//! let received = PublicKey::<Csidh512>::from_bytes(&bob.public_key().to_bytes())?;
+//! let received = PublicKey::<Csidh4096>::from_bytes(&bob.public_key().to_bytes())?;
 //! assert_eq!(alice.diffie_hellman(&received), bob.diffie_hellman(&alice.public_key()));
 //! # }
 //! # Ok::<(), csidh_nike::Error>(())

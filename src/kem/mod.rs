@@ -8,11 +8,12 @@
 //! above 512 bytes.
 //!
 //! ```
-//! # #[cfg(feature = "csidh-512")] {
+//! # #[cfg(all(feature = "csidh-4096", feature = "hybrid"))] {
+//! use csidh_nike::Csidh4096;
+//! use csidh_nike::hybrid::SecretKey;
 //! use csidh_nike::kem::{DecapsulationKey, Encapsulate, TryDecapsulate};
-//! use csidh_nike::{Csidh512, SecretKey};
 //!
-//! let bob = SecretKey::<Csidh512>::generate(&mut rand::rng());
+//! let bob = SecretKey::<Csidh4096>::generate(&mut rand::rng());
 //!
 //! let (ciphertext, sent) = bob.public_key().encapsulate_with_rng(&mut rand::rng());
 //! let received = DecapsulationKey::from(&bob).try_decapsulate(&ciphertext)?;

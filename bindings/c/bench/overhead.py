@@ -3,7 +3,7 @@
 
     overhead.py LIBRARY_COMMAND NAME=COMMAND...
 
-`.ci/bindings-native overhead` builds the commands and runs this. Each is a stopwatch: it gets the
+`.ci/run overhead` builds the commands and runs this. Each is a stopwatch: it gets the
 texts of a secret and a public key file as arguments, and for each line of its input it runs one
 exchange and prints the nanoseconds. All run on one core, in turns, on the same keys and, through
 `same_points.c`, the same points. The result is the median of the ratios within a turn, and the

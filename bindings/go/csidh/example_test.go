@@ -16,16 +16,16 @@ func check[T any](value T, err error) T {
 }
 
 func Example() {
-	alice := check(csidh.GenerateSecretKey(csidh.Hybrid, "csidh-512"))
-	bob := check(csidh.GenerateSecretKey(csidh.Hybrid, "csidh-512"))
+	alice := check(csidh.GenerateSecretKey(csidh.Hybrid, "csidh-4096"))
+	bob := check(csidh.GenerateSecretKey(csidh.Hybrid, "csidh-4096"))
 	defer alice.Wipe()
 	defer bob.Wipe()
 
 	sent := bob.PublicKey().Bytes()
-	received := check(csidh.NewPublicKey(csidh.Hybrid, "csidh-512", sent))
+	received := check(csidh.NewPublicKey(csidh.Hybrid, "csidh-4096", sent))
 
 	ours := check(alice.DiffieHellman(received)).DeriveKey("example.org chat v1", 32)
 	theirs := check(bob.DiffieHellman(alice.PublicKey())).DeriveKey("example.org chat v1", 32)
 	fmt.Println(len(sent), bytes.Equal(ours, theirs))
-	// Output: 96 true
+	// Output: 544 true
 }

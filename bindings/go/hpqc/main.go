@@ -1,6 +1,6 @@
 // This program uses Katzenpost's hpqc as a mix node does, and prints every result.
 //
-// `.ci/bindings-native hpqc` builds it on highctidh and on libcsidh. Each build makes a key, reads
+// `.ci/run hpqc` builds it on highctidh and on libcsidh. Each build makes a key, reads
 // the other's public key, and must compute the same secrets and blinded keys.
 //
 //	hpqc public NAME        prints the public key of the stream NAME

@@ -23,7 +23,7 @@ fn the_backend_suits_the_processor() {
     );
     assert_eq!(Vec::from_iter(Backend::supported().map(Backend::name)), expected);
 
-    // `.ci/platforms` checks that this line names the right backend for the emulated processor.
+    // `.ci/run` checks that this line names the right backend for the emulated processor.
     let largest = SETS.iter().max_by_key(|set| set.group.bits).expect("a set is enabled");
     println!("backend: {}", largest.engine().backend().name());
 }

@@ -1,11 +1,14 @@
 """CSIDH, the non-interactive post-quantum key exchange, in constant time.
 
->>> alice, bob = SecretKey.generate("csidh-512"), SecretKey.generate("csidh-512")
->>> received = PublicKey.from_bytes("csidh-512", bytes(bob.public_key()))
+We advise the keys of `csidh_nike.hybrid`, which add X25519, on the set "csidh-4096":
+
+>>> from csidh_nike.hybrid import PublicKey, SecretKey
+>>> alice, bob = SecretKey.generate("csidh-4096"), SecretKey.generate("csidh-4096")
+>>> received = PublicKey.from_bytes("csidh-4096", bytes(bob.public_key()))
 >>> alice.diffie_hellman(received) == bob.diffie_hellman(alice.public_key())
 True
 
-`csidh_nike.hybrid` has the same keys combined with X25519, which we advise.
+The keys of this module are CSIDH alone, and have the same methods.
 `csidh_nike.highctidh` stands in for the package `highctidh`.
 """
 

@@ -189,7 +189,10 @@ fn packed<F: Field, const N: usize>(model: &Model) {
             for (side, packed) in [&left, &right].into_iter().enumerate() {
                 for (i, element) in packed.unpack().0.as_flattened().iter().enumerate() {
                     let origin = side ^ (moved >> (i / 2) & 1);
-                    assert_eq!(element.words(), x[2 * N * origin + i].words(), "way {i}");
+                    let (expected, limbs) = (&x[2 * N * origin + i], F::FORMAT.limbs);
+                    assert_eq!(element.words()[..limbs], expected.words()[..limbs], "way {i}");
+                    // The padding must be zero, as the model checks, but packing may drop its sign.
+                    assert_eq!(model.of_operand(element), a[2 * N * origin + i], "way {i}");
                 }
             }
         }
