@@ -12,7 +12,8 @@
  * - An output may overlap an input, unless the function says otherwise.
  * - Any number of threads may read one object at once.
  * - A function that validates a curve or costs a group action runs on a stack of its own, and
- *   returns CSIDH_ERROR_MEMORY if it gets none. Signals and pthread_cancel wait until it ends. */
+ *   returns CSIDH_ERROR_MEMORY if it gets none. Signals and pthread_cancel wait until it ends.
+ *   Faults and SIGPROF do not wait, and a handler of SIGPROF must return. */
 
 #ifndef CSIDH_NIKE_H
 #define CSIDH_NIKE_H

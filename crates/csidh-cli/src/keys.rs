@@ -177,7 +177,7 @@ pub(crate) fn refuse_text(input: &Input, len: usize) -> Result {
     if input.bytes().len() == len && looks_like_text(input.bytes()) {
         return Err(input.refuse(format_args!(
             "holds {len} bytes of text, which could be guessed; a secret in hex has {} digits. To \
-             get the key that these bytes gave before, pass the output of `od -An -v -tx1 FILE`",
+             use these bytes all the same, pass the output of `od -An -v -tx1 FILE`",
             2 * len
         )));
     }

@@ -123,7 +123,7 @@ impl<'a, F: Field> SqrtVelu<'a, F> {
         let store = &mut |i: usize, [plus, minus]: &[Operand<F>; 2]| (y[i], t[i]) = (*minus, *plus);
         let (once, twice, count) = (&first.point, &curve.double(first), split.giant.into());
         if F::WAYS >= 4 && split.doubles_giant_stride() {
-            // Up to sign, G and 3G come after 3G and G in steps of 4G.
+            // This runs G, 5G, … beside 3G, 7G, …. Their predecessors are −3G and −G, and x ignores the sign.
             let (thrice, step) = (&first.add(twice, first).point, &curve.double(twice).point);
             progressions([thrice, once], [once, thrice], step, count, store);
         } else {

@@ -12,7 +12,7 @@ pub(crate) fn is_supported() -> bool {
 
 /// Whether the core's vector unit is fast enough to beat ADX. That holds for AMD's cores from Zen 2
 /// on. Intel's cores for which it holds have IFMA, which is preferred.
-/// `docs/vector-backends.md` has the measurements and estimates behind this.
+/// `docs/performance.md` has the measurements behind this, and `docs/platforms.md` the estimates.
 pub(crate) fn suits_fma() -> bool {
     const UNKNOWN: u8 = 2;
     static ANSWER: AtomicU8 = AtomicU8::new(UNKNOWN);
