@@ -42,9 +42,10 @@ prints() {
 
 job_aarch64() {
     use_cross_tools
-    cargo test-aarch64 --release -p csidh-params --features all-sets --test fields --test platform
-    # The odd limb counts, and a processor with DIT and one without.
-    QEMU_CPU=max cargo test-aarch64 --release -p csidh-fp --lib --test routines
+    cargo test-aarch64 --release -p csidh-checks -p csidh-params --features all-sets \
+        --test fields --test routines --test platform
+    # A processor with DIT, and one without.
+    QEMU_CPU=max cargo test-aarch64 --release -p csidh-fp --lib
     QEMU_CPU=cortex-a72 cargo test-aarch64 --release -p csidh-fp --lib
 }
 
@@ -180,7 +181,7 @@ job_foreign_fields() {
     use_cross_tools
     local alias
     for alias in test-armv7 test-s390x; do
-        building_std std "$alias" --release -p csidh-params --features "$FEW_SETS" \
+        building_std std "$alias" --release -p csidh-checks -p csidh-params --features "$FEW_SETS" \
             --test fields --test platform
     done
 }

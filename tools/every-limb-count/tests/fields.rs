@@ -4,13 +4,10 @@
 
 #![allow(unreachable_pub, reason = "`vector_field!` defines a public type")]
 
-#[path = "../../../crates/csidh-fp/tests/suite/mod.rs"]
-mod suite;
-
 extern crate csidh_fp;
 
 fn check<F: csidh_fp::Field>() {
-    let backends = suite::on_each_backend::<F>(suite::routines::<F>);
+    let backends = csidh_checks::on_each_backend::<F>(csidh_checks::routines::<F>);
     assert!(!backends.is_empty(), "this processor cannot run the field");
 }
 

@@ -1,11 +1,20 @@
 //! Measures what a call leaves on the stack.
 
 use std::hint::black_box;
+use std::ops::Range;
 
 use crate::painted_stack::{PAINT, run_on_paint};
 
 /// More stack than any action uses, and less than the thread of a test has.
 const DEPTH: usize = 1 << 20;
+/// The length of a snapshot, which leaves out the frames that take it.
+const SNAPSHOT: usize = DEPTH - 4096;
+const BLOCK: usize = 1024;
+
+/// Divides a snapshot into blocks. An unoptimised build compares those far more quickly than bytes.
+fn blocks() -> impl Iterator<Item = Range<usize>> {
+    (0..SNAPSHOT).step_by(BLOCK).map(|start| start..start + BLOCK)
+}
 
 /// Runs `work` on a freshly painted stack, and returns a copy of that stack as `work` left it.
 #[inline(never)]
@@ -20,7 +29,7 @@ fn dead_stack(work: &mut dyn FnMut()) -> Vec<u8> {
     }
 
     let ((), mut snapshot) = run_on_paint::<DEPTH, _>(|| further_down(work)).unwrap();
-    snapshot.truncate(DEPTH - 4096);
+    snapshot.truncate(SNAPSHOT);
     assert!(snapshot[1024..2048].iter().all(|&byte| byte == PAINT), "the snapshot is too short");
     snapshot
 }
@@ -37,12 +46,14 @@ pub(crate) fn residue<S: Clone>(secrets: &[S; 2], public: &[&[u8]], work: impl F
         stack
     });
     let follows = |&at: &usize| first[at] == again[at] && first[at] != second[at];
-    (0..first.len()).filter(follows).count()
+    let differs = |block: &Range<usize>| first[block.clone()] != second[block.clone()];
+    blocks().filter(differs).flatten().filter(follows).count()
 }
 
 /// Overwrites each copy of `public` with zeros.
 fn blank(stack: &mut [u8], public: &[u8]) {
-    let used = stack.iter().skip(1024).position(|&byte| byte != PAINT).unwrap_or(0);
+    let is_used = |block: &Range<usize>| stack[block.clone()] != [PAINT; BLOCK];
+    let used = blocks().skip(1).find(is_used).map_or(0, |block| block.start - BLOCK);
     for at in used..stack.len() - public.len() {
         if stack[at..].starts_with(public) {
             stack[at..][..public.len()].fill(0);

@@ -4,8 +4,7 @@
 
 use std::sync::Once;
 
-use csidh_curve::Point;
-use csidh_fp::{Backend, Field};
+use csidh_fp::Backend;
 use csidh_params::{PlannedKeySpace, SETS, Set};
 use csidh_plan::KeySpace;
 use serde_json::Value;
@@ -45,12 +44,6 @@ pub(crate) fn key(set: &Set, planned: &PlannedKeySpace, number: u8) -> Vec<i16> 
     let mut exponents = vec![0; set.group.degrees.len()];
     csidh_action::sample(set.name, &planned.space, &[number; 32], &mut exponents);
     exponents
-}
-
-/// Whether two pairs of coordinates are the same point. (0 : 0) is no point.
-pub(crate) fn same<F: Field>(p: &Point<F>, q: &Point<F>) -> bool {
-    let is_point = |p: &Point<F>| !(p.x.is_zero() & p.z.is_zero());
-    ((p.x * q.z - q.x * p.z).is_zero() & is_point(p) & is_point(q)).into()
 }
 
 /// Every key of a toy's key space.

@@ -7,16 +7,18 @@ use num_bigint::{BigInt, BigUint};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-pub(crate) fn integer(limbs: impl AsRef<[u64]>) -> BigUint {
+/// The number that these little-endian limbs stand for.
+pub fn integer(limbs: impl AsRef<[u64]>) -> BigUint {
     let bytes: Vec<u8> = limbs.as_ref().iter().flat_map(|limb| limb.to_le_bytes()).collect();
     BigUint::from_bytes_le(&bytes)
 }
 
 /// A model that decodes the words of an element with big integers, not with the code under test.
-pub(crate) struct Model {
+#[derive(Debug)]
+pub struct Model {
     pub(crate) p: BigUint,
     /// The inverse of the factor by which the representation scales its elements.
-    pub(crate) over_scale: BigUint,
+    pub over_scale: BigUint,
     format: Format,
     /// The number of words in an integer, and in an element.
     integer_len: usize,
@@ -24,7 +26,8 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    pub(crate) fn of<F: Field>() -> Self {
+    /// The model of the field `F`.
+    pub fn of<F: Field>() -> Self {
         let (integer_len, element_len) = (F::P.as_ref().len(), F::ZERO.as_ref().len());
         let (p, scale) = (integer(F::P), BigUint::from(1u8) << F::FORMAT.scale);
         Self {
@@ -37,7 +40,7 @@ impl Model {
     }
 
     /// Generates integers below the Montgomery radix R, with limbs that are random or provoke carries.
-    pub(super) fn unreduced(&self) -> impl Strategy<Value = BigUint> + use<> {
+    pub(crate) fn unreduced(&self) -> impl Strategy<Value = BigUint> + use<> {
         let len = self.integer_len;
         let edge = prop::sample::select(vec![0, 1, 1 << 63, u64::MAX >> 1, u64::MAX - 1, u64::MAX]);
         prop_oneof![
@@ -50,14 +53,14 @@ impl Model {
     }
 
     /// Generates integers below p: an unreduced integer mod p, or p − 1 minus that.
-    pub(crate) fn reduced(&self) -> impl Strategy<Value = BigUint> + use<> {
+    pub fn reduced(&self) -> impl Strategy<Value = BigUint> + use<> {
         let p = self.p.clone();
         (self.unreduced(), any::<bool>())
             .prop_map(move |(value, down)| if down { &p - 1u8 - value % &p } else { value % &p })
     }
 
     /// Generates the words of carried elements, both at random and at the bounds of the representation.
-    pub(crate) fn words(&self) -> BoxedStrategy<Vec<u64>> {
+    pub fn words(&self) -> BoxedStrategy<Vec<u64>> {
         let (len, format) = (self.element_len, self.format);
         if let Encoding::Reduced = format.encoding {
             let padded =
@@ -94,7 +97,7 @@ impl Model {
 
     /// Returns the integer below p that the words represent. Panics if a limb is larger than it can
     /// be in a sum of `terms` carried elements.
-    pub(super) fn value(&self, words: &[u64], terms: u64) -> BigUint {
+    pub(crate) fn value(&self, words: &[u64], terms: u64) -> BigUint {
         let mut sum = BigInt::ZERO;
         for (i, &word) in words.iter().enumerate().rev() {
             let limb = match self.format.encoding {
@@ -119,7 +122,7 @@ impl Model {
         self.value(element.words(), 1)
     }
 
-    pub(super) fn of_operand<F: Field>(&self, operand: &Operand<F>) -> BigUint {
+    pub(crate) fn of_operand<F: Field>(&self, operand: &Operand<F>) -> BigUint {
         let terms = match self.format.encoding {
             Encoding::Reduced | Encoding::Doubles { loose: false, .. } => 1,
             Encoding::Doubles { loose: true, .. } => 2,

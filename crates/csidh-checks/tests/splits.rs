@@ -1,16 +1,14 @@
 //! Checks √élu against Vélu's formulas, for every degree that a split may have to serve.
 
-mod common;
-
 use std::collections::{BTreeMap, BTreeSet};
 
-use common::same;
 use csidh_action::{Randomness, Stream};
+use csidh_checks::same;
 use csidh_curve::{Curve, OneOf, Point};
 use csidh_fp::{Field, FieldElement};
 use csidh_isogeny::Isogeny;
 use csidh_params::markers::Csidh512;
-use csidh_params::{Marker, Set, Visitor, for_each_field};
+use csidh_params::{Marker, SETS, Set, Visitor, for_each_field};
 use csidh_plan::{Batch, Factor, Leaf, Split};
 
 /// The base curve of a set, and Vélu's results for a kernel of each odd degree.
@@ -142,5 +140,5 @@ fn every_candidate_of_every_planned_split_gives_velus_isogeny() {
     }
     let mut sets = Planned(0);
     for_each_field(&mut sets);
-    assert_eq!(sets.0, common::sets().len());
+    assert_eq!(sets.0, SETS.len());
 }

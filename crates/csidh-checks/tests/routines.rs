@@ -1,10 +1,9 @@
 //! Checks each backend against big integers, on moduli of 1 to 64 limbs.
 //!
-//! The moduli here need not be prime, so they can be the worst for carries. The real primes are
-//! tested where they are declared, in `csidh-params`.
+//! The moduli here need not be prime, so they can be the worst for carries. `fields.rs` tests
+//! the real primes.
 
-mod suite;
-
+use csidh_checks::{on_each_backend, routines};
 use csidh_fp::{Backend, Fp, Prime};
 
 /// The modulus 2^(64N − 1) − 5, in which nearly all bits are set.
@@ -52,10 +51,10 @@ impl<const N: usize, const ONES: usize> Prime<N> for Friendly<ONES> {
 /// A reduction skips those limbs, in narrow strips if they are few.
 #[test]
 fn skipped_limbs() {
-    let backends = suite::on_each_backend::<Fp<Full, 9>>(|| {
-        suite::routines::<Fp<Friendly<6>, 9>>();
-        suite::routines::<Fp<Friendly<7>, 32>>();
-        suite::routines::<Fp<Friendly<8>, 17>>();
+    let backends = on_each_backend::<Fp<Full, 9>>(|| {
+        routines::<Fp<Friendly<6>, 9>>();
+        routines::<Fp<Friendly<7>, 32>>();
+        routines::<Fp<Friendly<8>, 17>>();
     });
     assert!(backends.contains(&Backend::Portable));
 }
@@ -64,9 +63,9 @@ macro_rules! limb_counts {
     ($($name:ident: $limbs:literal),+) => {$(
         #[test]
         fn $name() {
-            let backends = suite::on_each_backend::<Fp<Full, $limbs>>(|| {
-                suite::routines::<Fp<Full, $limbs>>();
-                suite::routines::<Fp<Sparse, $limbs>>();
+            let backends = on_each_backend::<Fp<Full, $limbs>>(|| {
+                routines::<Fp<Full, $limbs>>();
+                routines::<Fp<Sparse, $limbs>>();
             });
             assert!(backends.contains(&Backend::Portable));
         }

@@ -1,7 +1,5 @@
 //! Checks of one field against `num-bigint`.
 
-mod model;
-
 use std::array::from_fn;
 use std::cell::Cell;
 use std::sync::{Mutex, PoisonError};
@@ -16,19 +14,20 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use subtle::{Choice, ConditionallySelectable};
 
-pub(crate) use self::model::{Model, integer};
+use crate::model::{Model, integer};
 
 /// Runs `check` on each backend that serves the field `F` here, a twin included, and returns those
 /// backends. The choice is global, hence the lock.
 #[must_use = "a field that this processor cannot run is not checked"]
-pub(crate) fn on_each_backend<F: Field>(check: impl Fn()) -> Vec<Backend> {
+pub fn on_each_backend<F: Field>(check: impl Fn()) -> Vec<Backend> {
     static CHOOSING: Mutex<()> = Mutex::new(());
     let _guard = CHOOSING.lock().unwrap_or_else(PoisonError::into_inner);
     let serves = |&backend: &Backend| backend.force().is_ok() && F::backend() == backend;
     Backend::ALL.into_iter().filter(serves).inspect(|_| F::enter(&check)).collect()
 }
 
-pub(crate) fn limbs<F: Field>(integer: &BigUint) -> F::Integer {
+/// The integer in the limbs that the field takes.
+pub fn limbs<F: Field>(integer: &BigUint) -> F::Integer {
     let mut limbs = F::ZERO_INTEGER;
     for (limb, digit) in limbs.as_mut().iter_mut().zip(integer.iter_u64_digits()) {
         *limb = digit;
@@ -38,7 +37,7 @@ pub(crate) fn limbs<F: Field>(integer: &BigUint) -> F::Integer {
 
 /// Runs `check` on generated inputs. The closure is a trait object, and the generators belong to
 /// [`Model`], so that proptest is not compiled again for each field.
-pub(crate) fn for_all<S: Strategy>(cases: u32, inputs: S, check: &dyn Fn(S::Value)) {
+pub fn for_all<S: Strategy>(cases: u32, inputs: S, check: &dyn Fn(S::Value)) {
     let config =
         Config { cases, failure_persistence: None, max_shrink_iters: 0, ..Config::default() };
     let mut runner =
@@ -53,14 +52,15 @@ pub(crate) fn for_all<S: Strategy>(cases: u32, inputs: S, check: &dyn Fn(S::Valu
     assert!(checked.get() >= cases.max(1), "only {} of {cases} cases ran", checked.get());
 }
 
-pub(crate) fn with_words<F: Field>(words: &[u64]) -> FieldElement<F> {
+/// The element whose representation is exactly these words.
+pub fn with_words<F: Field>(words: &[u64]) -> FieldElement<F> {
     let mut value = F::ZERO;
     value.as_mut().copy_from_slice(words);
     Element::new(value)
 }
 
 /// Checks every routine of the field, with every number of ways.
-pub(crate) fn routines<F: Field>() {
+pub fn routines<F: Field>() {
     let model = &Model::of::<F>();
     conversions::<F>(model);
     additions::<F>(model);
@@ -104,11 +104,11 @@ fn additions<F: Field>(model: &Model) {
 }
 
 /// A row of seven products uses the routines with four ways, two ways and one way.
-pub(crate) const ROW: usize = 7;
+pub const ROW: usize = 7;
 
 /// The largest loose operands that these elements give: sums of signed limbs, and differences of
 /// unsigned ones, to which a multiple of p is added.
-pub(crate) fn factors<F: Field>(words: &[Vec<u64>]) -> Vec<Operand<F>> {
+pub fn factors<F: Field>(words: &[Vec<u64>]) -> Vec<Operand<F>> {
     let largest = |x: FieldElement<F>| match F::FORMAT.encoding {
         Encoding::Unsigned { .. } => x.loose_sub(&FieldElement::ZERO),
         _ => x.loose_add(&x),
@@ -150,7 +150,7 @@ fn sums<F: Field>(model: &Model) {
 }
 
 /// Packs the first `N` pairs of these elements.
-pub(crate) fn pack<F: Field, S, const N: usize>(elements: &[Element<F, S>]) -> Packed<F, S, N> {
+pub fn pack<F: Field, S, const N: usize>(elements: &[Element<F, S>]) -> Packed<F, S, N> {
     Packed::new(from_fn(|i| [&elements[2 * i], &elements[2 * i + 1]]))
 }
 

@@ -1,20 +1,17 @@
 //! Checks the field of every enabled prime against big integers, on each backend.
 
-#[path = "../../csidh-fp/tests/suite/mod.rs"]
-mod suite;
-
 use std::cell::RefCell;
 use std::process::ExitCode;
 
+use csidh_checks::{
+    Model, ROW, factors, for_all, integer, limbs, on_each_backend, pack, routines, with_words,
+};
 use csidh_fp::rows::{Term, add_sums, set_products, set_squares, set_sums};
 use csidh_fp::{Backend, Encoding, Field, FieldElement, MAX_TERMS, Power};
 use csidh_params::{SETS, Set, Visitor, for_each_field};
 use libtest_mimic::{Arguments, Completion, Trial};
 use num_bigint::BigUint;
 use proptest::collection::vec;
-use suite::{
-    Model, ROW, factors, for_all, integer, limbs, on_each_backend, pack, routines, with_words,
-};
 
 /// A test that runs a function, which is generic over the field, on every set and backend.
 macro_rules! on_every_field {
@@ -49,7 +46,6 @@ fn main() -> ExitCode {
 }
 
 fn assert_none_left_out(runs: &[(&str, Backend)]) {
-    assert!(!SETS.is_empty(), "no set is enabled: pass --features all-sets, or a set's name");
     for set in SETS {
         for backend in Backend::ALL.into_iter().filter(|backend| backend.is_supported()) {
             assert!(runs.contains(&(set.name, backend)), "{} left out {backend:?}", set.name);
@@ -81,7 +77,7 @@ fn compare_with_twin() -> Completion {
     }
     let mut compared = Compare(0);
     for_each_field(&mut compared);
-    assert_eq!(compared.0, SETS.len().max(1));
+    assert_eq!(compared.0, SETS.len());
     Completion::Completed
 }
 

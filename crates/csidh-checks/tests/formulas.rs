@@ -1,10 +1,6 @@
 //! Checks the formulas for points: addition chains against the ladder, and Elligator by brute force.
 
-#![cfg(all(feature = "csidh-512", feature = "toy-419"))]
-
-mod common;
-
-use common::same;
+use csidh_checks::same;
 use csidh_curve::{Curve, OneOf, Point};
 use csidh_fp::FieldElement;
 use csidh_params::Marker;
