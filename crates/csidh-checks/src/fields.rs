@@ -41,7 +41,7 @@ pub fn for_all<S: Strategy>(cases: u32, inputs: S, check: &dyn Fn(S::Value)) {
     let config =
         Config { cases, failure_persistence: None, max_shrink_iters: 0, ..Config::default() };
     let mut runner =
-        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::XorShift));
     let checked = Cell::new(0);
     let outcome = runner.run(&inputs, |input| {
         check(input);

@@ -174,7 +174,10 @@ fn legendre_symbols<F: Field>() {
 fn inverses<F: Field>() {
     let p = integer(F::P);
     on_gcd_inputs::<F>(&|x| {
-        assert_eq!(value(element::<F>(&x).invert()), x.modinv(&p).unwrap_or_default());
+        let inverse = value(element::<F>(&x).invert());
+        let is_right =
+            if x == BigUint::ZERO { inverse == x } else { &inverse * &x % &p == 1u8.into() };
+        assert!(is_right && inverse < p, "{inverse} is not the inverse of {x}");
     });
 }
 

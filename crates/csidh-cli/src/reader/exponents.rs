@@ -6,6 +6,7 @@ use zeroize::Zeroizing;
 
 /// Each bracket at an even index is closed by the next.
 const BRACKETS: [char; 6] = ['[', ']', '(', ')', '{', '}'];
+const SIGNS: [char; 4] = ['+', '-', '\u{2212}', '\u{2013}'];
 const MISSING: [&str; 6] = ["nan", "na", "n/a", "inf", "null", "none"];
 
 /// A refusal names the line and the cause, and repeats no number of the file.
@@ -116,7 +117,7 @@ fn without_titles(text: &str, degrees: &[u32]) -> Result<(Zeroizing<String>, boo
 
 /// A title hides no row of values. `#word` may be a spreadsheet's error, so it is no comment.
 fn is_title(line: &str, has_begun: bool) -> bool {
-    let is_number = |word: &str| word.trim_start_matches('-').starts_with(char::is_numeric);
+    let is_number = |word: &str| word.trim_start_matches(SIGNS).starts_with(char::is_numeric);
     let is_mark = |c: char| !c.is_alphanumeric() && !"_/".contains(c);
     let mut words = line.split(is_mark).filter(|word| !word.is_empty());
     let cells = line.split(|c| " \t,;\"'".contains(c)).filter(|cell| !cell.is_empty());
@@ -186,7 +187,7 @@ fn fields<'a>(
 fn number(field: &str) -> std::result::Result<i16, &'static str> {
     let unquoted = |quote| field.strip_prefix(quote)?.strip_suffix(quote);
     let word = unquoted("\"").or(unquoted("'")).unwrap_or(field);
-    let negated = word.strip_prefix(['-', '\u{2212}', '\u{2013}']);
+    let negated = word.strip_prefix(&SIGNS[1..]);
     let digits = negated.or(word.strip_prefix('+')).unwrap_or(word);
     let is_doubtful = word.ends_with(".000") || matches!(word.as_bytes(), [b'0', b'0'..=b'9', ..]);
     let is_plain = digits.starts_with(|c: char| c.is_ascii_digit()) && !is_doubtful;

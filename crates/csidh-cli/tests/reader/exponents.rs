@@ -214,6 +214,8 @@ fn a_fault_in_the_layout_is_refused_with_its_line() {
         ("[[1], [], [2]]", true, "exponent 1, on line 1, is empty"),
         ("[1, 0; 0, 1]", true, "on line 1, is not a whole number"),
         ("e = [1, 0]\n[0, 1, 2]", true, "line 1 has text beside a list"),
+        ("e=0 +1 +1\n1 0 0", true, "exponent 1, on line 1, is not a whole number"),
+        ("e=0 \u{2212}1 \u{2013}1\n1 0 0", true, "exponent 1, on line 1, is not a whole number"),
         ("(2)", false, "line 1 has (N), which may mean -N"),
         ("1,0,0\n,,\n0,1,0", true, "exponent 1, on line 2, is empty"),
         (",l3,l5\n0,1,2,0", true, "on line 2, is one more"),

@@ -7,7 +7,7 @@ use csidh_cli::{Contents, Malformed, key_file, looks_like_text};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::{Config, RngAlgorithm, RngSeed};
 
 const LABEL: &str = "CTIDH-1024 PRIVATE KEY";
 
@@ -87,6 +87,7 @@ fn config() -> Config {
         cases: 2000,
         rng_seed: RngSeed::Fixed(419),
         failure_persistence: None,
+        rng_algorithm: RngAlgorithm::XorShift,
         ..Config::default()
     }
 }

@@ -27,7 +27,8 @@ fn add_terms(columns: &mut [u64], range: Range<usize>, term: impl Fn(usize) -> [
 /// The entries in one column of a row, and of the same row moved up by a limb.
 #[inline(always)]
 fn neighbours(row: &[u64], column: usize) -> [u64; 2] {
-    [column, column.wrapping_sub(1)].map(|index| row.get(index).copied().unwrap_or(0))
+    let entry = |index: usize| row.get(index).copied().unwrap_or(0);
+    [entry(column), entry(column.wrapping_sub(1))]
 }
 
 fn add_limbs(columns: &mut [u64], limbs: &[u64]) {
