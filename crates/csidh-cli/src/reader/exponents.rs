@@ -98,7 +98,7 @@ fn without_titles(text: &str, degrees: &[u32]) -> Result<(Zeroizing<String>, boo
         let line = if rest.starts_with(|c| c != ' ') { line } else { before.trim_end_matches(' ') };
         let line = if line.trim_start().starts_with("```") { "" } else { line };
         if is_title(line, has_begun) {
-            has_title |= line.contains(char::is_alphanumeric);
+            has_title |= line.contains(|c: char| c.is_alphanumeric() || c == '#');
             let named = line.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse);
             if lists_all(named.clone(), degrees) && !named.is_sorted() {
                 return Err(format!("line {at} names the degrees out of ascending order"));

@@ -240,6 +240,7 @@ fn only_a_row_that_stands_alone_may_be_short() {
         ("[[1], [-2]]", false),
         ("1\n#NV\n-2", false),
         ("1\n####\n-2", false),
+        ("1 -2\n####", false),
         ("1 0 2\n1 -2", true),
         ("[1, 0, 2]\n[1, -2]\n#NV", true),
     ] {
