@@ -173,6 +173,7 @@ typedef struct {
 } csidh_ctidh_curve;
 
 // Writes the next `len` bytes of a stream to `buffer`, and returns whether it could.
+// It must return: an exception or a jump would leave secrets unwiped.
 typedef bool (*csidh_fill)(uint8_t *buffer, size_t len, void *context);
 
 #ifdef __cplusplus

@@ -76,9 +76,27 @@ static void *exchange_and_exit(void *unused) {
     return unused;
 }
 
+/* A build from a clone catches panics, so it aborts if an exit unwinds its frames. */
+#ifdef RELEASE
+static bool exit_instead_of_filling(uint8_t *buffer, size_t len, void *context) {
+    (void)buffer, (void)len;
+    pthread_exit(context);
+}
+
+static void *exit_within_a_call(void *unused) {
+    static uint8_t out[74];
+    csidh_ctidh_sample(out, sizeof out, NULL, 512, exit_instead_of_filling, &peer, NULL);
+    return unused;
+}
+#endif
+
 static void survives_the_exit_of_a_thread(void) {
     generate("csidh-512");
     CHECK(join(start_small_thread(exchange_and_exit)) == &shared);
+#ifdef RELEASE
+    CHECK(join(start_small_thread(exit_within_a_call)) == &peer);
+    exchange();
+#endif
 }
 
 static bool fill_after_a_cancellation_point(uint8_t *buffer, size_t len, void *context) {

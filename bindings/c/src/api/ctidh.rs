@@ -12,6 +12,7 @@ use crate::objects::{csidh_ctidh_curve, csidh_error};
 use crate::pointers::{bytes, copy_out, get, put};
 
 /// Writes the next `len` bytes of a stream to `buffer`, and returns whether it could.
+/// It must return: an exception or a jump would leave secrets unwiped.
 pub type csidh_fill =
     Option<unsafe extern "C" fn(buffer: *mut u8, len: usize, context: *mut c_void) -> bool>;
 
