@@ -87,12 +87,13 @@ pub(crate) fn defaults() {
 }
 
 /// Chooses the key spaces to compare a set's default with. On the surface these are all published
-/// ones. On the floor it is the one predicted to be fastest among those as large as the default.
+/// ones. On the floor it is the one predicted to be fastest among those about as large as the default.
 fn rivals(set: &'static Set) -> Vec<Action<'static>> {
-    let published = Action::defaults(set).skip(1);
+    let published =
+        Action::defaults(set).skip(1).filter(|action| !action.space().starts_with("tuned"));
     if set.group.level == Level::Floor {
         let size = set.key_spaces[0].space.bits;
-        let as_large = published.filter(|action| action.planned.space.bits > size - 1.0);
+        let as_large = published.filter(|action| action.planned.space.bits > size - 5.0);
         return as_large.min_by_key(|action| predicted_time(action) as u64).into_iter().collect();
     }
     let floor = common::set("csidh-512").filter(|_| set.name == "csurf-512");
