@@ -58,7 +58,7 @@ def time_sets(release: Path, backends: Sequence[str], runs: int) -> list[SetTime
     listed = json.loads(subprocess.check_output([release / "csidh", "list", "--json"]))
     sets = sorted((entry["bits"], entry["name"]) for entry in listed if entry["bits"] > 64)
     watches = [stopwatch(release, backend) for backend in backends]
-    heading("set", "validation, ms", "action, ms", *(f"over `{name}`" for name in backends[1:]))
+    heading("set", "validation, ms", "action, ms", *(f"with `{name}`" for name in backends[1:]))
     times = []
     for bits, name in sets:
         own, *others = time_set(name, watches, max(runs, runs * 4096 // bits))
