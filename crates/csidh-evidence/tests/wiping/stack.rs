@@ -38,14 +38,17 @@ fn dead_stack(work: &mut dyn FnMut()) -> Vec<u8> {
 /// Copies of `public` do not count.
 pub(crate) fn residue<S: Clone>(secrets: &[S; 2], public: &[&[u8]], work: impl Fn(&S)) -> usize {
     let mut slot = secrets[0].clone();
-    // The first secret runs twice, so that bytes which vary from run to run anyway can be ignored.
-    let [first, second, again] = [0, 1, 0].map(|which| {
+    // Each secret runs twice, so that bytes which vary from run to run anyway can be ignored. In this
+    // order, an address on the heap that alternates between two values does not follow the secret.
+    let [first, second, second_again, first_again] = [0, 1, 1, 0].map(|which| {
         slot.clone_from(&secrets[which]);
         let mut stack = dead_stack(&mut || work(&slot));
         public.iter().for_each(|bytes| blank(&mut stack, bytes));
         stack
     });
-    let follows = |&at: &usize| first[at] == again[at] && first[at] != second[at];
+    let follows = |&at: &usize| {
+        first[at] == first_again[at] && second[at] == second_again[at] && first[at] != second[at]
+    };
     let differs = |block: &Range<usize>| first[block.clone()] != second[block.clone()];
     blocks().filter(differs).flatten().filter(follows).count()
 }
