@@ -37,18 +37,22 @@ fn dead_stack(work: &mut dyn FnMut()) -> Vec<u8> {
 /// Counts the bytes that `work` leaves on the stack and that depend on which secret it was given.
 /// Copies of `public` do not count.
 pub(crate) fn residue<S: Clone>(secrets: &[S; 2], public: &[&[u8]], work: impl Fn(&S)) -> usize {
-    let mut slot = secrets[0].clone();
-    // Each secret runs twice, so that bytes which vary from run to run anyway can be ignored. In this
-    // order, an address on the heap that alternates between two values does not follow the secret.
-    let [first, second, second_again, first_again] = [0, 1, 1, 0].map(|which| {
+    /// If this were inlined, the address of the chosen secret could stay in a register, which `work`
+    /// would then save on the stack.
+    #[inline(never)]
+    fn choose<S: Clone>(slot: &mut S, secrets: &[S; 2], which: usize) {
         slot.clone_from(&secrets[which]);
+    }
+
+    let mut slot = secrets[0].clone();
+    // The first secret runs twice, so that bytes which vary from run to run anyway can be ignored.
+    let [first, second, again] = [0, 1, 0].map(|which| {
+        choose(&mut slot, secrets, which);
         let mut stack = dead_stack(&mut || work(&slot));
         public.iter().for_each(|bytes| blank(&mut stack, bytes));
         stack
     });
-    let follows = |&at: &usize| {
-        first[at] == first_again[at] && second[at] == second_again[at] && first[at] != second[at]
-    };
+    let follows = |&at: &usize| first[at] == again[at] && first[at] != second[at];
     let differs = |block: &Range<usize>| first[block.clone()] != second[block.clone()];
     blocks().filter(differs).flatten().filter(follows).count()
 }
