@@ -62,7 +62,9 @@ def main() -> int:
     failures, rows, ratios = [], [], []
     for limbs in sizes:
         for routine in routines:
-            pairs = list(zip(*(costs[limbs, routine, backend] for backend in BACKENDS), strict=True))
+            pairs = list(
+                zip(*(costs[limbs, routine, backend] for backend in BACKENDS), strict=True)
+            )
             rows.append([str(limbs), f"`{routine}`", *(f"{a:.0f} / {b:.0f}" for a, b in pairs)])
             if any(ours >= theirs for ours, theirs in pairs):
                 failures.append(f"{routine} is not ahead at {limbs} limbs")

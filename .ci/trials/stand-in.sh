@@ -29,7 +29,8 @@ assert (highctidh.__name__, importlib.metadata.version("dependent")) == ("csidh_
 try_stand_in_with_pip() (
     mkdir pip && cd pip || exit
     python3 -m venv environment
-    PATH=$PWD/environment/bin:$PATH
+    # shellcheck source=/dev/null
+    source environment/bin/activate
     export PIP_QUIET=1
     publish_first_versions
     pip install --no-index --find-links index dependent
