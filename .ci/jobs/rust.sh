@@ -15,6 +15,7 @@ job_lint() {
     cargo clippy -q --manifest-path fuzz/Cargo.toml --target-dir "$TARGET" -- -D warnings
     RUSTDOCFLAGS=-Dwarnings cargo doc -q --locked --workspace --all-features --no-deps
     cargo deny --log-level error check licenses bans sources
+    ! grep '^rustflags' .cargo/config.toml || fail "these flags would override a user's own"
 
     local python
     mapfile -t python < <(git ls-files '*.py' '*.pyi')
