@@ -30,7 +30,7 @@ fn dead_stack(work: &mut dyn FnMut()) -> Vec<u8> {
 
     let ((), mut snapshot) = run_on_paint::<DEPTH, _>(|| further_down(work)).unwrap();
     snapshot.truncate(SNAPSHOT);
-    assert!(snapshot[1024..2048].iter().all(|&byte| byte == PAINT), "the snapshot is too short");
+    assert!(snapshot[BLOCK..2 * BLOCK] == [PAINT; BLOCK], "the snapshot is too short");
     snapshot
 }
 
