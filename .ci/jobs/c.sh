@@ -91,11 +91,10 @@ job_kotlin() {
 # Only on request, since it measures time.
 job_overhead() {
     local classes
-    use_library
-    use_go
+    use_library_in_go
     build_library --example library-stopwatch
     compile csidh c-stopwatch $C/bench/stopwatch.c
-    go -C "$GO/csidh" build -a -o "$OUT/go-stopwatch" ./internal/stopwatch
+    go -C "$GO/csidh" build -o "$OUT/go-stopwatch" ./internal/stopwatch
     maven test-compile dependency:build-classpath "-Dmdep.outputFile=$OUT/classpath"
     classes=$KOTLIN/target/classes:$KOTLIN/target/test-classes:$(<"$OUT/classpath")
     cc -shared -fPIC -o "$OUT/same_points.so" $C/bench/same_points.c

@@ -4,10 +4,17 @@
 readonly GO=$PWD/bindings/go
 readonly HIGHCTIDH_GO=codeberg.org/vula/highctidh@v1.0.2025051200
 
-job_go() {
-    local module
+# Go caches a package together with pkg-config's answer, and would look for libcsidh in the folder of an
+# earlier run. The C flags are part of the cache's key, so a flag names this run's folder.
+use_library_in_go() {
     use_library
     use_go
+    export CGO_CPPFLAGS=-DCSIDH_INSTALLED_IN=$OUT
+}
+
+job_go() {
+    local module
+    use_library_in_go
     diff /dev/null <(gofmt -d "$GO")
     for module in "$GO" "$GO/csidh" "$GO/csidh4096"; do
         go -C "$module" vet ./...
@@ -60,8 +67,7 @@ GO
 
 # Only on request: one program on hpqc, built on highctidh and on libcsidh. It needs Go 1.26.
 job_hpqc() {
-    use_library
-    use_go
+    use_library_in_go
     local copy=$OUT/hpqc ours theirs
     on_replacement "$copy"
     go -C "$GO/hpqc" build -o "$copy/theirs"
