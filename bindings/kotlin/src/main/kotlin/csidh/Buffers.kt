@@ -2,6 +2,7 @@
 
 package csidh
 
+import java.nio.Buffer
 import java.nio.ByteBuffer
 import java.nio.ByteOrder
 import java.util.concurrent.locks.ReentrantReadWriteLock
@@ -19,8 +20,12 @@ private const val ERROR_MEMORY = 1007
 
 private fun allocate(size: Int): ByteBuffer = ByteBuffer.allocateDirect(size).order(ByteOrder.nativeOrder())
 
+private val ZEROS = ByteArray(MAX_OUTPUT_SIZE)
+
 private fun ByteBuffer.wipe() {
-    for (index in 0 until capacity()) put(index, 0)
+    // Without the cast, a newer JDK would compile a call of a method that Java 8 lacks.
+    (this as Buffer).clear()
+    while (hasRemaining()) put(ZEROS, 0, minOf(remaining(), ZEROS.size))
 }
 
 internal fun ByteBuffer.copy(size: Int): ByteArray = ByteArray(size) { get(it) }

@@ -138,6 +138,14 @@ class CsidhTest {
     }
 
     @Test
+    fun aLentCopyIsWipedWhateverItsSize() {
+        for (size in listOf(0, 1, 4096, 4097, 10_000)) {
+            val copy = ByteArray(size) { 1 }.lend { it }
+            assertContentEquals(ByteArray(size), copy.copy(size))
+        }
+    }
+
+    @Test
     fun defaultThreadsShareAKeyOfTheLargestSet() {
         val (alice, bob) = List(2) { SecretKey.generate(Family.HYBRID, Csidh.parameterSets.last()) }
         val expected = bob.diffieHellman(alice.publicKey()).toBytes()
