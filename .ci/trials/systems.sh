@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # How the trials compile for each system and run its programs. A system has the name of its C archive.
 
-readonly ARM_ROOT=$CACHE/arm64-python MUSL_PYTHON=$CACHE/musl-python WINDOWS_PYTHON=$CACHE/windows-python
+readonly ARM_ROOT=$CACHE/arm64-python WINDOWS_PYTHON=$CACHE/windows-python
 export WINEPREFIX=$CACHE/wine WINEDEBUG=-all
 
 # `use_system SYSTEM` sets the variables that the trials read. `python` is empty if there is none to run.
@@ -15,10 +15,7 @@ use_system() {
     *-musl) zig_target=$processor-linux-musl wheel_tag=musllinux_1_2_$processor ;;&
     x86_64-linux) compiler=(gcc) python=("$TOOLS/bin/python") ;;
     aarch64-linux) compiler=(aarch64-linux-gnu-gcc) python=("$ARM_ROOT/usr/bin/python3.11") ;;
-    x86_64-linux-musl)
-        compiler=(musl-gcc)
-        [[ ! -x $MUSL_PYTHON/bin/python3 ]] || python=("$MUSL_PYTHON/bin/python3")
-        ;;
+    x86_64-linux-musl) compiler=(musl-gcc) ;;
     aarch64-linux-musl) compiler=("$TOOLS/bin/python-zig" cc -O2 -target "$zig_target") ;;
     *-windows)
         GOOS=windows suffix=.exe zig_target=x86_64-windows-gnu wheel_tag=win_amd64 emulator=(/usr/lib/wine/wine64)
@@ -34,6 +31,7 @@ use_system() {
         go_flags=(-ldflags "-w -extldflags '-L$scratch -F$scratch'")
         ;;
     esac
+    [[ ! -x $CACHE/python-$1/bin/python3 ]] || python=("$CACHE/python-$1/bin/python3")
     export CC=${compiler[*]}
 }
 
@@ -49,19 +47,26 @@ install_system() {
         unpack_arm_packages "$ARM_ROOT" {lib,}python3.11-minimal libpython3.11-stdlib libc6 libgcc-s1 \
             libbz2-1.0 libexpat1 libffi8 libssl3 zlib1g musl
         ;;
-    x86_64-linux-musl)
-        install_packages musl-tools
-        # This takes minutes, so a trial of one platform does without it.
-        ((${#systems[@]} <= 2)) || build_musl_python
-        ;;
+    x86_64-linux-musl) install_packages musl-tools ;;
     *-windows) install_wine ;;
     esac
+    # This takes minutes, so a trial of one platform does without it.
+    [[ $1 != *-musl ]] || ((${#systems[@]} <= 2)) || build_musl_python "$1"
 }
 
-# Neither Debian nor conda-forge has a Python for musl, so it is compiled from Debian's source.
+# `build_musl_python SYSTEM` compiles Debian's source, since neither Debian nor conda-forge has a Python for musl.
 build_musl_python() (
-    [[ -x $MUSL_PYTHON/bin/python3 ]] && exit
-    mkdir -p "$scratch/cpython/lists/partial" && cd "$scratch/cpython" || exit
+    use_system "$1"
+    ((${#python[@]})) && exit
+    options=(OPT=-O0 PKG_CONFIG=false "--prefix=$CACHE/python-$1" --without-ensurepip --disable-test-modules)
+    # A cross-build needs a Python of the same version that runs here, and cannot look for devices. Zig's
+    # musl is newer than Debian's, which lacks two of Python's functions and one of the sanitizer's.
+    [[ $1 == x86_64-* ]] || options+=(
+        "--host=$1" --build=x86_64-linux-gnu --with-build-python=/usr/bin/python3.11 --disable-ipv6
+        "CC=$CC -dynamic -fno-sanitize=undefined" READELF=aarch64-linux-gnu-readelf AR=aarch64-linux-gnu-ar
+        ac_cv_{file__dev_ptmx,file__dev_ptc,func_preadv2,func_pwritev2}"=no"
+    )
+    mkdir -p "$scratch/cpython-$1/lists/partial" && cd "$scratch/cpython-$1" || exit
     sed 's/^Types: deb$/Types: deb-src/' /etc/apt/sources.list.d/debian.sources >source.sources
     apt=(apt-get -qq -o "Dir::Etc::SourceParts=$PWD" -o Dir::Etc::SourceList=- -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD"
         -o "APT::Sandbox::User=$(id -un)")
@@ -70,12 +75,8 @@ build_musl_python() (
     curl -fsS "$("${apt[@]}" source --print-uris python3.11 | grep -o "http[^']*orig\.tar\.gz'" | tr -d "'")" |
         tar -xz --strip-components 1
     # Otherwise the build would take this machine's glibc for the target.
-    sed -i 's/^\( *\)self.add_multiarch_paths()/\1pass/; s/ --print-multiarch / --no-such-option /' setup.py configure
-    {
-        ./configure CC=musl-gcc OPT=-O0 PKG_CONFIG=false --prefix="$MUSL_PYTHON" --without-ensurepip --disable-test-modules
-        make -j2
-        make install
-    } &>log || fail "$(tail -n 40 log)"
+    sed -Ei 's/self.add_(multiarch|cross_compiling)_paths\(\)/pass/; s/ --print-multiarch / --no-such-option /' setup.py configure
+    { ./configure "${options[@]}" && make -j2 && make install; } &>log || fail "$(tail -n 40 log)"
 )
 
 install_wine() {
